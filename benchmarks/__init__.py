@@ -1,0 +1,1 @@
+"""Measurements of speed and accuracy. Run one with `uv run python -m benchmarks.NAME`."""

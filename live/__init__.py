@@ -1,0 +1,1 @@
+"""Everything that touches time, files, devices or people."""

@@ -1,0 +1,25 @@
+"""Gathers the commands, and turns a refusal into one sentence and an exit code."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from live.cli import commands
+from models.refusal import Refusal
+
+
+def build() -> typer.Typer:
+    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(help="An accompanist for dance.")(lambda: None)
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.command()(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        build()(arguments, prog_name="terpsi")
+    except Refusal as refusal:
+        sys.exit(str(refusal))

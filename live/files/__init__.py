@@ -1,0 +1,1 @@
+"""Media, MIDI files, shows, catalogues and recordings."""

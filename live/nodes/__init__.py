@@ -1,0 +1,1 @@
+"""The six nodes' logic: time and messages in, messages and jobs out."""

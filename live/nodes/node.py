@@ -1,0 +1,55 @@
+"""What a node is. It opens no socket or device and reads no clock, so both runners step the same logic."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from live.messages import Message
+
+
+@dataclass(frozen=True)
+class Job:
+    """Long work, such as reading a file. Live, it runs in order on a low-priority thread; offline, at once."""
+
+    name: str
+    work: Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class Finished:
+    """A job's result, handed to the node that asked for it and never sent over the bus."""
+
+    name: str
+    result: Any
+
+
+@dataclass(frozen=True)
+class Failed:
+    name: str
+    reason: str
+
+
+Outputs = Iterable[Message | Job]
+
+
+class Node:
+    subscribes: ClassVar[tuple[type[Message], ...]] = ()
+    tick_s: ClassVar[float] = 0.1
+
+    def warm_up(self) -> None:
+        """Load or compile everything that would otherwise stall the first step."""
+
+    def receive(self, now_s: float, message: object) -> Outputs:
+        """Answer a message, a job's result or a device's input. Each output leaves as soon as it is yielded."""
+        return ()
+
+    def tick(self, now_s: float) -> Outputs:
+        """Called about every `tick_s`."""
+        return ()
+
+    def snapshot(self) -> bytes:
+        """The little that a restarted node needs in order to carry on."""
+        return b""
+
+    def restore(self, snapshot: bytes) -> None:
+        """Take up from a snapshot, before the first step."""

@@ -1,0 +1,1 @@
+"""The bus, the supervisor, and the live and offline runners."""

@@ -1,0 +1,1 @@
+"""The long work that commands, the console and a running show share."""

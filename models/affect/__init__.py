@@ -1,0 +1,1 @@
+"""The emotion in music, and how well a piece matches a video."""

@@ -1,0 +1,1 @@
+"""One streaming extractor for each medium, for live input and files alike."""

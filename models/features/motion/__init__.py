@@ -1,0 +1,1 @@
+"""What the dancer does, from pictures and their timestamps."""

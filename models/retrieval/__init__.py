@@ -1,0 +1,1 @@
+"""Finding music for movement, a rehearsed phrase, or one medium from another."""

@@ -1,0 +1,1 @@
+"""Voices and mixer: MIDI in, stereo samples out."""

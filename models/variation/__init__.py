@@ -1,0 +1,1 @@
+"""Varying a theme toward a mood."""

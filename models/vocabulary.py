@@ -1,0 +1,48 @@
+"""Words that every model shares."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Rectangle = tuple[Share, Share, Share, Share]  # left, top, right, bottom, as shares of the picture
+
+PITCH_NAMES = ("C", "C#", "D", "Eb", "E", "F", "F#", "G", "Ab", "A", "Bb", "B")
+_NATURALS = {"C": 0, "D": 2, "E": 4, "F": 5, "G": 7, "A": 9, "B": 11}
+_ACCIDENTALS = {"": 0, "#": 1, "♯": 1, "b": -1, "♭": -1}
+
+
+class Mood(Struct, frozen=True):
+    """A point on the four scales of impression. 0 is sad, light, muddy and calm."""
+
+    happy: Share = 0.5
+    heavy: Share = 0.5
+    clear: Share = 0.5
+    violent: Share = 0.5
+
+
+class Key(Struct, frozen=True):
+    tonic: int  # pitch class, C = 0
+    mode: Literal["major", "minor"]
+
+    def __str__(self) -> str:
+        return f"{PITCH_NAMES[self.tonic]} {self.mode}"
+
+    @classmethod
+    def parse(cls, text: str) -> "Key":
+        """Read "F# minor", "Bb" or "Am"."""
+        name = text.strip()
+        rest = name[1:].removesuffix("m") if name.endswith("m") else name[1:]
+        accidental, _, mode = rest.lower().partition(" ")
+        if name[:1].upper() not in _NATURALS or accidental not in _ACCIDENTALS or mode not in ("", "major", "minor"):
+            raise ValueError(f'"{text}" is not a key; write one such as "D major" or "F# minor"')
+        tonic = (_NATURALS[name[0].upper()] + _ACCIDENTALS[accidental]) % 12
+        return cls(tonic, "minor" if mode == "minor" or name.endswith("m") else "major")
+
+
+class Pulse(Struct, frozen=True):
+    """A steady beat, seen in a dancer or heard in the room."""
+
+    beats_per_minute: Annotated[float, Meta(ge=20, le=400)]
+    beat_s: float  # when one recent beat fell, on the clock of the input
+    confidence: Share
