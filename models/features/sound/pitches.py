@@ -1,0 +1,76 @@
+"""The notes that sound in each frame.
+
+Only peaks of the long spectrum count, and only by as much as they stand above their surroundings, which removes drums
+and noise. Each is placed between bins by a parabola and given to the nearest semitone of the tuning heard so far.
+"""
+
+import numpy as np
+
+from models.compiled import compiled
+from models.features.sound.frame import ANALYSIS_RATE_HZ, FRAMES_PER_SECOND
+from models.features.sound.spectrum import LONG_WINDOW
+
+LOWEST_PITCH, OCTAVES = 24, 7  # C1 to B7
+PITCHES = np.arange(LOWEST_PITCH, LOWEST_PITCH + 12 * OCTAVES)
+BIN_HZ = ANALYSIS_RATE_HZ / LONG_WINDOW
+FIRST_BIN, LAST_BIN = 7, 730  # 38 Hz to 3.9 kHz
+SURROUND_BINS = 12
+TUNING_MEMORY = float(np.exp(-1 / (30.0 * FRAMES_PER_SECOND)))
+LOWEST_TUNED_PITCH = 48  # lower peaks are placed too roughly to tune by
+TINY = 1e-12
+
+
+def _folding(rise: tuple[int, int], fall: tuple[int, int]) -> np.ndarray:
+    """From pitches to pitch classes, fading in and out over the given ranges."""
+    weights = np.interp(PITCHES, [*rise, *fall], [0, 1, 1, 0])
+    return (np.eye(12)[PITCHES % 12] * weights[:, None]).astype(np.float32)
+
+
+CHROMA_FOLDING = _folding((30, 48), (84, 108))
+BASS_FOLDING = _folding((24, 30), (45, 57))
+
+
+class Pitches:
+    def __init__(self) -> None:
+        self._tuning = np.zeros(2)  # the peaks' offsets from equal temperament, summed as points on a circle
+
+    def push(self, spectra: np.ndarray, echo: np.ndarray | None = None) -> np.ndarray:
+        """Amplitude by frame and pitch. Only what stands above `echo` counts."""
+        return _gather_peaks(spectra, np.zeros_like(spectra) if echo is None else echo, self._tuning)
+
+
+def chroma_of(pitches: np.ndarray, folding: np.ndarray = CHROMA_FOLDING) -> np.ndarray:
+    """Largest value 1, or all 0. The root keeps a loud note from hiding the rest of its chord."""
+    chroma = np.sqrt(pitches) @ folding
+    return chroma / (chroma.max(axis=1, keepdims=True) + TINY)
+
+
+@compiled(fastmath=True)
+def _gather_peaks(spectra: np.ndarray, echo: np.ndarray, tuning: np.ndarray) -> np.ndarray:
+    pitches = np.zeros((len(spectra), 12 * OCTAVES), np.float32)
+    sums = np.zeros(LAST_BIN + SURROUND_BINS + 2)
+    for frame in range(len(spectra)):
+        spectrum = spectra[frame]
+        for index in range(len(sums) - 1):
+            sums[index + 1] = sums[index] + spectrum[index]
+        offset = np.arctan2(tuning[1], tuning[0]) / (2 * np.pi)
+        across = up = 0.0
+        total = TINY
+        for index in range(FIRST_BIN, LAST_BIN):
+            low, high = max(index - SURROUND_BINS, 0), index + SURROUND_BINS + 1
+            height = spectrum[index] - max(1.5 * (sums[high] - sums[low]) / (high - low), echo[frame, index])
+            if height <= 0 or spectrum[index] <= spectrum[index - 1] or spectrum[index] < spectrum[index + 1]:
+                continue
+            left = np.log(spectrum[index - 1] / spectrum[index] + TINY)
+            right = np.log(spectrum[index + 1] / spectrum[index] + TINY)
+            pitch = 69 + 12 * np.log2((index + 0.5 * (left - right) / (left + right)) * BIN_HZ / 440)
+            if pitch > LOWEST_TUNED_PITCH:
+                across += height * np.cos(2 * np.pi * pitch)
+                up += height * np.sin(2 * np.pi * pitch)
+                total += height
+            nearest = int(pitch - offset + 0.5)
+            if 0 <= nearest - LOWEST_PITCH < 12 * OCTAVES:
+                pitches[frame, nearest - LOWEST_PITCH] += height * np.cos(np.pi * (pitch - offset - nearest)) ** 2
+        tuning[0] = tuning[0] * TUNING_MEMORY + across / total
+        tuning[1] = tuning[1] * TUNING_MEMORY + up / total
+    return pitches
