@@ -1,0 +1,110 @@
+"""Seaweed combing (Tiskin): the exact longest common subsequence of a reference and the end of a growing query.
+
+Each position of a reference keeps an age, at first as old as can be. A new query symbol makes every age one older, and
+walks down the reference carrying age 0. Where the symbols match, the carried and the stored age swap; elsewhere the
+older stays and the younger is carried on. The LCSS with the last W query symbols is the number of ages below W.
+
+So a step costs one pass over the reference, whatever the window. Ages are saturating bytes, and references lie side by
+side in lanes, so a position takes a few vector instructions for every 64 references.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from models.compiled import compiled
+
+LANES = 128
+OLDEST = 255  # and so the longest window
+PITCH_CLASSES = 12
+
+
+def in_lanes(references: np.ndarray, padding: float) -> np.ndarray:
+    """From (references, ...) to (blocks, ..., lanes)."""
+    blocks = -(-len(references) // LANES)
+    padded = np.full((blocks * LANES, *references.shape[1:]), padding, references.dtype)
+    padded[: len(references)] = references
+    return np.ascontiguousarray(np.moveaxis(padded.reshape(blocks, LANES, *references.shape[1:]), 1, -1))
+
+
+@intrinsic
+def _comb(typing: Any, ages: Any, symbols: Any, symbol: Any, window: Any, lengths: Any) -> tuple[Any, Any]:
+    """One step for one block of (positions, lanes). Spelt as vectors, so that the carried ages stay in registers."""
+
+    def generate(context: Any, code: ir.IRBuilder, signature: Any, arguments: list[ir.Value]) -> None:
+        row = ir.VectorType(ir.IntType(8), LANES)
+        ages, symbols, lengths = (context.make_array(signature.args[i])(context, code, arguments[i]) for i in (0, 1, 4))
+
+        def at(array: Any, position: ir.Value) -> ir.Value:
+            return code.gep(code.bitcast(array.data, row.as_pointer()), [position])
+
+        def in_every_lane(value: ir.Value) -> ir.Value:
+            first = code.insert_element(row(None), value, ir.IntType(32)(0))
+            return code.shuffle_vector(first, first, ir.VectorType(ir.IntType(32), LANES)(None))
+
+        def call(name: str, *values: ir.Value) -> ir.Value:
+            shape = ir.FunctionType(row, [row, row])
+            return code.call(cgutils.get_or_insert_function(code.module, shape, f"llvm.{name}.v{LANES}i8"), values)
+
+        symbol, window, one = map(in_every_lane, (arguments[2], arguments[3], ir.IntType(8)(1)))
+        carry, count = (cgutils.alloca_once_value(code, row(None)) for _ in range(2))
+        with cgutils.for_range(code, code.extract_value(ages.shape, 0)) as loop:
+            stored, carried = call("uadd.sat", code.load(at(ages, loop.index), align=1), one), code.load(carry)
+            matches = code.icmp_unsigned("==", code.load(at(symbols, loop.index), align=1), symbol)
+            stays = code.select(matches, carried, call("umax", stored, carried))
+            code.store(stays, at(ages, loop.index), align=1)
+            code.store(code.select(matches, stored, call("umin", stored, carried)), carry)
+            code.store(code.add(code.load(count), code.zext(code.icmp_unsigned("<", stays, window), row)), count)
+        code.store(code.load(count), at(lengths, ir.IntType(32)(0)), align=1)
+
+    return types.void(ages, symbols, types.uint8, types.uint8, lengths), generate
+
+
+@compiled()
+def comb_symbols(ages: np.ndarray, references: np.ndarray, query: np.ndarray, window: np.uint8) -> np.ndarray:
+    """Advance `ages` by each symbol of `query`, and give every lane's LCSS with the last `window` symbols."""
+    lengths = np.empty((len(ages), LANES), np.uint8)
+    for block in range(len(ages)):
+        for symbol in query:
+            _comb(ages[block], references[block], symbol, window, lengths[block])
+    return lengths
+
+
+@compiled()
+def comb_chroma(
+    ages: np.ndarray, references: np.ndarray, query: np.ndarray, reach: np.float32, window: np.uint8
+) -> np.ndarray:
+    """The same under each transposition. Frames match if their squared distance is under `reach`.
+
+    A reference frame is its twelve values and then half their sum of squares, so a distance is one inner product.
+    """
+    lengths = np.empty((PITCH_CLASSES, len(ages), LANES), np.uint8)
+    matches = np.empty((PITCH_CLASSES, references.shape[1], LANES), np.uint8)
+    for block in range(len(ages)):
+        for index in range(len(query)):
+            _match_chroma(references[block], query[index], reach, matches)
+            for shift in range(PITCH_CLASSES):
+                _comb(ages[block, shift], matches[shift], np.uint8(1), window, lengths[shift, block])
+    return lengths
+
+
+@compiled(fastmath=True)
+def _match_chroma(references: np.ndarray, frame: np.ndarray, reach: np.float32, matches: np.ndarray) -> None:
+    turned = np.empty(2 * PITCH_CLASSES, np.float32)
+    least = -reach
+    for pitch in range(PITCH_CLASSES):
+        turned[pitch] = turned[PITCH_CLASSES + pitch] = frame[pitch]
+        least += frame[pitch] * frame[pitch]
+    least *= np.float32(0.5)
+    for position in range(len(references)):
+        values = references[position]
+        for shift in range(PITCH_CLASSES):
+            shifted, found = turned[shift:], matches[shift, position]
+            for lane in range(LANES):
+                product = -values[PITCH_CLASSES * LANES + lane]
+                for pitch in range(PITCH_CLASSES):
+                    product += shifted[pitch] * values[pitch * LANES + lane]
+                found[lane] = product > least
