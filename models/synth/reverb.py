@@ -1,0 +1,105 @@
+"""A hall: a feedback delay network of 16 lines, mixed by a Hadamard matrix, behind four diffusing all-passes.
+
+Every delay is longer than a slice, so a slice's samples do not depend on each other and run side by side in vector
+lanes. All delays are rows of one ring, whose first slices are repeated past its end so that no read wraps.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from models.synth.oscillators import GONE, kernel, single
+from models.synth.state import SLICE
+
+LINES = 16
+DIFFUSERS_MS = (4.3, 6.7, 10.9, 15.1)
+DIFFUSION = 0.62
+LINES_MS = (20.0, 93.0)  # the shortest is the pre-delay
+DECAY_S = 2.1
+TREBLE_HZ, TREBLE_DECAY_S = 5000, 1.1
+BAND_HZ = (200, 6000)
+ROWS = LINES + len(DIFFUSERS_MS)
+WET = 0.105  # puts the hall 12 dB under the dry sound at General MIDI's usual send of 40
+
+HALL = np.dtype(
+    [
+        ("delays", "i4", ROWS),
+        ("centre", "f4", LINES),  # each line loses its treble through three taps: side, centre, side
+        ("side", "f4", LINES),
+        ("band", "f4", 2),
+        ("filtered", "f4", 2),
+        ("position", "i4"),
+        ("taps", "f4", (LINES, SLICE)),
+    ],
+    align=True,
+)
+
+
+def build_hall(rate_hz: int) -> tuple[np.ndarray, np.ndarray]:
+    """The hall's record, and its ring."""
+    # Uneven steps keep the lines' echoes from falling on one another.
+    spread = np.geomspace(*LINES_MS, LINES) * (1 + 0.03 * np.sin(np.arange(LINES) ** 2))
+    delays = np.maximum(np.append(spread, DIFFUSERS_MS) * rate_hz / 1000, SLICE + 2).astype(int) | 1
+    kept, treble_kept = (1e-3 ** (delays[:LINES] / (decay_s * rate_hz)) for decay_s in (DECAY_S, TREBLE_DECAY_S))
+    side = np.minimum((kept - treble_kept) / (2 - 2 * np.cos(2 * np.pi * TREBLE_HZ / rate_hz)), kept / 4)
+    hall = np.zeros(1, HALL)
+    hall["delays"] = delays
+    hall["centre"], hall["side"] = (kept - 2 * side) / np.sqrt(LINES), side / np.sqrt(LINES)
+    hall["band"] = 1 - np.exp(-2 * np.pi * np.array(BAND_HZ) / rate_hz)
+    return hall, np.zeros((ROWS, (delays.max() // SLICE + 4) * SLICE), np.float32)
+
+
+@kernel
+def _back(position: int, delay: int, length: int) -> int:
+    return position - delay if position >= delay else position - delay + length
+
+
+@kernel
+def _flushed(value: Any) -> Any:
+    return value if abs(value) > single(GONE) else single(0)
+
+
+@kernel
+def reverberate(hall: Any, ring: np.ndarray, send: np.ndarray, mix: np.ndarray) -> None:
+    """Add the hall's answer to a slice of `send`, which is overwritten, to `mix`: the left slice, then the right."""
+    position, taps, length = hall.position, hall.taps, ring.shape[1] - 2 * SLICE
+    bass, passed = hall.filtered[0], hall.filtered[1]
+    bass_step, treble_step = hall.band[0], hall.band[1]
+    for sample in range(SLICE):
+        bass += (send[sample] - bass) * bass_step
+        passed += (send[sample] - bass - passed) * treble_step
+        send[sample] = passed
+    hall.filtered[0], hall.filtered[1] = _flushed(bass), _flushed(passed)
+
+    for row in range(LINES, ROWS):
+        past, now = ring[row, _back(position, hall.delays[row], length) :], ring[row, position:]
+        for sample in range(SLICE):
+            stored = _flushed(send[sample] + single(DIFFUSION) * past[sample])
+            send[sample] = past[sample] - single(DIFFUSION) * stored
+            now[sample] = stored
+
+    for row in range(LINES):
+        past = ring[row, _back(position, hall.delays[row] + 1, length) :]
+        centre, side = hall.centre[row], hall.side[row]
+        for sample in range(SLICE):
+            taps[row, sample] = centre * past[sample + 1] + side * (past[sample] + past[sample + 2])
+    for stride in (1, 2, 4, 8):
+        for row in range(LINES):
+            if not row & stride:
+                upper, lower = taps[row], taps[row + stride]
+                for sample in range(SLICE):
+                    upper[sample], lower[sample] = upper[sample] + lower[sample], upper[sample] - lower[sample]
+    # Two rows of the matrix are two uncorrelated blends of all the lines.
+    for sample in range(SLICE):
+        mix[sample] += single(WET) * taps[5, sample]
+        mix[SLICE + sample] += single(WET) * taps[10, sample]
+    for row in range(LINES):
+        now, sign = ring[row, position:], single(1 if row % 3 else -1)
+        for sample in range(SLICE):
+            now[sample] = _flushed(taps[row, sample] + sign * send[sample])
+
+    if position < 2 * SLICE:
+        for row in range(ROWS):
+            for sample in range(position, position + SLICE):
+                ring[row, length + sample] = ring[row, sample]
+    hall.position = (position + SLICE) % length

@@ -1,0 +1,62 @@
+"""The records that Python fills in and compiled code plays. Frequencies are in cycles a sample."""
+
+import numpy as np
+
+from models.synth.instrument import MOST_HARMONICS
+
+# Sound is made in slices of this many samples. Controls move once a slice, and gains are ramped across it.
+SLICE = 64
+NOISE_SAMPLES = 1 << 15
+
+LAYER = np.dtype(
+    [
+        ("level", "f4", MOST_HARMONICS),
+        ("fade", "f4", MOST_HARMONICS),  # what a slice leaves of each level
+        ("heard", "f4", MOST_HARMONICS),  # each level after the filter, as the last slice ended
+        ("count", "i4"),  # harmonics still alive
+        ("noise", "i4"),  # its row among the noise loops, or -1 for a tone
+        ("frequency", "f8"),
+        ("phase", "f8"),  # in cycles, or in turns of the noise loop
+        ("glide", "f8"),  # share by which the frequency is still off
+        ("glide_fade", "f8"),
+        ("vibrato_phase", "f8"),
+        ("vibrato_step", "f8"),
+        ("attack_step", "f4"),
+        ("left", "f4"),
+        ("right", "f4"),
+    ],
+    align=True,
+)
+
+VOICE = np.dtype(
+    [
+        ("layer_count", "i4"),  # 0 when the voice is free
+        ("channel", "i4"),
+        ("age", "f8"),  # samples since the note began; below 0 if it begins inside the coming slice
+        ("gain", "f8"),
+        ("gate", "f8"),  # 1, until the release takes it down
+        ("fade", "f8"),  # what a slice leaves of the gate
+        ("fade_target", "f8"),
+        ("release_fade", "f8"),
+        ("heard", "f8"),  # the whole gain, as the last slice ended
+        ("strength", "f8"),  # roughly its amplitude, for choosing which voice to steal
+        ("cutoff", "f8"),
+        ("bloom", "f8"),
+        ("attack_step", "f8"),
+        ("vibrato", "f8"),
+        ("vibrato_onset_step", "f8"),
+        ("tremolo", "f8"),
+        ("tremolo_phase", "f8"),
+        ("tremolo_step", "f8"),
+    ],
+    align=True,
+)
+
+# A channel's controls are columns, and it has two rows of them: where they are going and where they are.
+LEFT, RIGHT, SEND, BRIGHTNESS, BEND = range(5)
+TARGET, CURRENT = range(2)
+
+
+def slice_fade(decay_s: float | np.ndarray, rate_hz: int) -> float | np.ndarray:
+    """What one slice leaves of a sound that falls by 60 dB in `decay_s`."""
+    return 1e-3 ** (SLICE / (decay_s * rate_hz))

@@ -1,0 +1,81 @@
+"""The pool of voices: which note has which, and which gives way when there are too many."""
+
+from collections.abc import Container
+
+import numpy as np
+
+from models.synth.instrument import MOST_LAYERS, Drum
+from models.synth.state import LAYER, SLICE, VOICE, slice_fade
+from models.synth.voicing import Voicing
+
+POLYPHONY = 64
+SLOTS = 2 * POLYPHONY  # a stolen voice keeps its slot while it fades
+CUT_S = 0.04
+RESTRIKE_S = 0.15
+USUAL_VELOCITY = 80
+VELOCITY_EXPONENT = 1.7  # the opening filter brings it near General MIDI's 2
+# No two notes are quite alike: how far each layer's level, and its vibrato's speed, may stray.
+LEVEL_SPREAD, VIBRATO_SPREAD = 0.06, 0.12
+EVERY_NOTE = range(128)
+
+
+class Voices:
+    def __init__(self, rate_hz: int) -> None:
+        self.records = np.zeros(SLOTS, VOICE)
+        self.layers = np.zeros((SLOTS, MOST_LAYERS), LAYER)
+        self._layer_counts, self._fade_targets = self.records["layer_count"], self.records["fade_target"]
+        self._cut_fade = slice_fade(CUT_S, rate_hz)
+        self._restrike_fade = slice_fade(RESTRIKE_S, rate_hz)
+        self._notes: list[dict[int, int]] = [{} for _ in range(16)]  # for each channel, the note in each of its slots
+        self._random = np.random.default_rng(0)
+
+    def start(self, voicing: Voicing, row: int, channel: int, note: int, velocity: int, delay_samples: int) -> None:
+        if not isinstance(voicing.sound, Drum):  # A cymbal struck again rings on; a string does not.
+            self._fade(channel, (note,), self._restrike_fade)
+        self._make_room()
+        slot = int(self._layer_counts.argmin())
+        if self._layer_counts[slot]:
+            return
+        self._notes[self.records[slot]["channel"]].pop(slot, None)
+        self._notes[channel][slot] = note
+
+        self.records[slot] = voicing.voices[row]
+        voice = self.records[slot]
+        voice["channel"], voice["age"], voice["strength"] = channel, -delay_samples, np.inf
+        voice["gain"] = (velocity / USUAL_VELOCITY) ** VELOCITY_EXPONENT
+        voice["cutoff"] *= 2 ** (voicing.sound.velocity_octaves * (velocity - USUAL_VELOCITY) / (127 - USUAL_VELOCITY))
+
+        layers = self.layers[slot, : len(voicing.free_phase)]
+        layers[:] = voicing.layers[row]
+        phase, vibrato_phase, speed, level = self._random.uniform(-1, 1, (4, len(layers)))
+        layers["phase"] = phase * voicing.free_phase - delay_samples * layers["frequency"]
+        layers["vibrato_phase"] = vibrato_phase
+        layers["vibrato_step"] *= 1 + VIBRATO_SPREAD * speed
+        # The fade runs from the start of the slice, so a note that begins later must begin higher.
+        layers["level"] *= (1 + LEVEL_SPREAD * level[:, None]) * layers["fade"] ** (-delay_samples / SLICE)
+
+    def release(self, channel: int, notes: Container[int] = EVERY_NOTE) -> None:
+        self._fade(channel, notes, None)
+
+    def cut(self, channel: int, notes: Container[int] = EVERY_NOTE) -> None:
+        self._fade(channel, notes, self._cut_fade)
+
+    def is_silent(self, channel: int) -> bool:
+        return not any(self._layer_counts[slot] for slot in self._notes[channel])
+
+    def clear(self) -> None:
+        self._layer_counts[:] = 0
+
+    def _fade(self, channel: int, notes: Container[int], fade: float | None) -> None:
+        for slot, note in self._notes[channel].items():
+            if note in notes:
+                self._fade_targets[slot] = min(self._fade_targets[slot], fade or self.records[slot]["release_fade"])
+
+    def _make_room(self) -> None:
+        """Past the polyphony, cut the faintest voice, counting one already released as a tenth of its strength."""
+        if np.count_nonzero(self._layer_counts) < POLYPHONY:
+            return
+        (playing,) = np.nonzero((self._layer_counts > 0) & (self._fade_targets > self._cut_fade))
+        if len(playing) >= POLYPHONY:
+            worth = self.records["strength"][playing] * np.where(self._fade_targets[playing] < 1, 0.1, 1)
+            self._fade_targets[playing[worth.argmin()]] = self._cut_fade
