@@ -1,11 +1,16 @@
 """The topics, and what travels on them. Times are seconds on the show's clock, which all processes share."""
 
+from typing import Literal
+
 from msgspec import Struct
 
 from models.features.motion.frame import MotionFrame
 from models.features.sound.frame import SoundFrame
 from models.variation.score import Bar, Goal
-from models.vocabulary import Mood, Rectangle
+from models.vocabulary import Mood, Pulse, Rectangle
+
+Landing = Literal["now", "beat", "bar", "phrase"]
+Stillness = Literal["hush", "hold", "play", "swell"]
 
 
 class Message(Struct, frozen=True, tag=True):
@@ -29,6 +34,31 @@ class Preview(Message, frozen=True):
 
 class Sound(Message, frozen=True):
     frame: SoundFrame
+
+
+class MidiIn(Message, frozen=True):
+    data: bytes
+
+
+class Clock(Message, frozen=True):
+    """An outside tempo, from MIDI clock or Ableton Link. It outranks the dancer and the room."""
+
+    pulse: Pulse
+
+
+# From the operator
+
+
+class Command(Message, frozen=True):
+    """A row of `live.control.commands`. It is sent again until acknowledged, and acts once."""
+
+    id: int
+    name: str
+    arguments: tuple[bool | float | str, ...] = ()
+
+
+class Acknowledged(Message, frozen=True):
+    id: int
 
 
 # From the conductor. Each states all that its reader needs and is repeated, so a restarted node catches up.
@@ -95,6 +125,97 @@ class Correction(Message, frozen=True):
     mood: Mood
 
 
+class Excerpt(Struct, frozen=True):
+    """A stretch of a track, and how to play it."""
+
+    file: str
+    start_s: float = 0.0
+    end_s: float | None = None
+    speed: float = 1.0
+    loop: bool = False
+    gain_db: float = 0.0  # brings it to the common loudness
+    beats_s: tuple[float, ...] = ()
+    one: int = 0  # index of a beat that dancers count as one
+    count_in: int = 0  # beats
+
+
+class Passage(Struct, frozen=True):
+    """One playing of a cue: composed notes, an excerpt, or with neither, silence."""
+
+    id: int
+    notes: bool = False
+    excerpt: Excerpt | None = None
+    land: Landing = "now"
+    fade_s: float | None = None
+    morph_s: float = 0.0
+    level_db: float = 0.0
+    follow: float = 0.0
+    still: Stillness = "play"
+    accents: bool = False
+    listen: bool = False
+    tempo_range_bpm: tuple[float, float] | None = None
+
+
+class Direction(Message, frozen=True):
+    """What the player should be doing."""
+
+    passage: Passage | None = None  # None is stopped
+    ready: tuple[Passage, ...] = ()  # may come next
+    stop_s: float = 0.0  # how long stopping takes
+    paused: bool = False
+    volume_db: float = 0.0
+    ceiling_db: float = 0.0
+    camera: str = ""
+    camera_delay_s: float = 0.0
+    energy: float | None = None  # the operator's fader, in place of the camera
+
+
+class Loaded(Message, frozen=True):
+    """The text of the show that is running, whenever it changes."""
+
+    text: str
+
+
+class Turntable(Struct, frozen=True):
+    """The track that the operator chose in rehearsal, and how it repeats."""
+
+    file: str | None = None
+    start_s: float = 0.0
+    speed: float = 1.0
+    loop_eights: int = 0
+    count_in: bool = False
+
+
+class Status(Message, frozen=True):
+    """What the operator needs to see."""
+
+    time_s: float
+    cue: str | None
+    standby: str | None
+    passage: int | None
+    paused: bool
+    muted: bool
+    closed: bool  # outside opening hours
+    follow_ons_held: bool
+    follow_on_s: float | None  # until a timed follow-on
+    goal: Goal | None
+    faders: dict[str, float]  # those that the operator has taken hold of
+    camera: str
+    calibration_locked: bool
+    listen_s: tuple[float, float] | None
+    turntable: Turntable
+    track_tempo_bpm: float | None
+    problem: str | None  # why the show on disk is not the one running
+
+
+class Event(Message, frozen=True):
+    """Something that happened, for the recording's log and for other programs."""
+
+    time_s: float
+    name: str
+    details: dict[str, str | float] = {}
+
+
 # From the recommender
 
 
@@ -139,13 +260,38 @@ class Composed(Message, frozen=True):
     bar: Bar
 
 
-class Played(Message, frozen=True):
-    """The pitch classes and onsets that Terpsi itself just sounded, so that it does not follow its own echo."""
+# From the player
 
+
+class Position(Message, frozen=True):
     time_s: float
-    chroma: tuple[float, ...]
-    onsets_s: tuple[float, ...]
-    loudness_db: float
+    passage: int | None = None
+    notes_passage: int | None = None  # differs while notes fade under what follows them
+    landing_s: float | None = None  # until the waiting passage lands
+    ended: bool = False
+    bar: int = 0  # index in the passage
+    tick: int = 0
+    tempo_bpm: float | None = None
+    led: bool = False  # the tempo came from a dancer, musician or clock
+    hushed: bool = False
+    track: Place | None = None
+    peak_db: float = -120.0
+    late_bars: int = 0
+
+
+class Beat(Message, frozen=True):
+    time_s: float
+    bar: int  # from 1, in the passage
+    beat: int  # from 1
+    tempo_bpm: float
+
+
+class Played(Message, frozen=True):
+    """What Terpsi itself just sounded, so that it does not follow its own echo. Sent only while a cue listens."""
+
+    time_s: float  # when the first sample leaves the speakers
+    samples: bytes  # mono float32
+    rate_hz: int
 
 
 # From any node
@@ -155,3 +301,66 @@ class Notice(Message, frozen=True):
     """One sentence for the operator."""
 
     text: str
+
+
+class Heartbeat(Message, frozen=True):
+    """A worker is alive. `trouble` says why it is not doing its work."""
+
+    worker: str
+    process_id: int
+    trouble: str | None = None
+    underruns: int = 0
+    dropped_frames: int = 0
+    malformed: int = 0
+
+
+class Snapshot(Message, frozen=True):
+    worker: str
+    state: bytes
+
+
+class Progress(Message, frozen=True):
+    """How far the indexing of a music folder has come."""
+
+    done: int
+    total: int
+
+
+class Refused(Message, frozen=True):
+    """A worker cannot start with what the user gave it."""
+
+    worker: str
+    sentence: str
+
+
+# For the journal: all that it takes to play the same samples again
+
+
+class PlayerStarted(Message, frozen=True):
+    sample: int
+    snapshot: bytes
+
+
+class Applied(Message, frozen=True):
+    """An input took effect in the player."""
+
+    sample: int
+    heard_s: float  # when that sample would leave the speakers
+    packet: bytes  # the message as it travelled; empty for the result of the player's next job
+    reflex_s: float | None = None  # from a picture's arrival until its controllers had left
+
+
+class RoomSound(Message, frozen=True):
+    """Sent only when the user asked to keep the room's sound."""
+
+    time_s: float
+    samples: bytes  # mono float32 at the analysis rate
+
+
+# From the supervisor
+
+
+class Begin(Message, frozen=True):
+    """The show's clock reads zero at this reading of `time.monotonic`."""
+
+    origin_s: float
