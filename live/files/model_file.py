@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
+from platformdirs import user_config_path
 
 from live.files.atomic import replacing
 from models.refusal import Refusal
@@ -65,6 +66,11 @@ class ModelFile:
             raise Refusal(f"{path} exists and is no {self.kind} model, so it was left alone; choose another name.")
         if header["version"] > self.version:
             raise Refusal(f"{path} was made by a newer Terpsi, so it was left alone; choose another name.")
+
+
+def in_use(kind: str) -> Path:
+    """Where `terpsi train --use` puts a model. Once a file is there, it takes the place of what Terpsi ships."""
+    return user_config_path("terpsi") / "models" / f"{kind}.npz"
 
 
 def read_arrays(path: Path) -> Arrays:

@@ -5,7 +5,7 @@ sound, learned or new, is placed by its kernel values against the learned ones, 
 the paper's weights. Before any folder is learned, pictures and music meet by mood.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -64,13 +64,6 @@ class CrossMedia:
     def scores(self, pictures: np.ndarray, sounds: np.ndarray) -> np.ndarray:
         """(pictures, sounds), from 0 to 1."""
         return (1 + self.pictures.place(pictures) @ self.sounds.place(sounds).T) / 2
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        return {f"{side}.{name}": array for side, medium in vars(self).items() for name, array in vars(medium).items()}
-
-    @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray]) -> "CrossMedia":
-        return cls(*(Medium(*(arrays[f"{s}.{name}"] for name in Medium.__annotations__)) for s in cls.__annotations__))
 
 
 def fit_cross_media(
