@@ -1,9 +1,9 @@
 """Sound from any file that FFmpeg reads, known by its content rather than its name, and streamed in blocks."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
 from contextlib import suppress
 from fractions import Fraction
+from itertools import chain, groupby
 from pathlib import Path
 
 import av
@@ -48,7 +48,7 @@ def read_samples(
 def _open(path: Path) -> InputContainer:
     try:
         # An absolute path is never taken for a URL, and a playlist posing as music may not reach the network.
-        container = av.open(str(path.absolute()), options={"protocol_whitelist": "file"}, metadata_errors="replace")
+        container = av.open(str(path.absolute()), options={"protocol_whitelist": "file"})
     except OSError as error:
         raise Refusal(f"{path} could not be opened ({error.strerror}); check its name and permissions.") from error
     except av.FFmpegError as error:
