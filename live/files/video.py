@@ -39,7 +39,6 @@ def _opened(source: Path | str) -> Iterator[Any]:
             str(source if live else Path(source).absolute()),
             options={"max_pixels": str(MOST_PIXELS), **(_STREAM_OPTIONS if live else {})},
             timeout=_STREAM_TIMEOUT_S if live else None,
-            metadata_errors="ignore",
         )
     except av.FFmpegError as error:
         advice = "check the camera and its address" if live else "check that it is a whole video that plays elsewhere"

@@ -9,6 +9,8 @@ import math
 
 import numpy as np
 
+from models.features.motion.change import Change
+
 _COLUMN_MEMORY_S = 0.3
 _ROW_MEMORY_S = 1.0
 _HEIGHT_MEMORY_S = 6.0
@@ -29,8 +31,9 @@ class Box:
         self._rows, self._columns = np.zeros(shape[0]), np.zeros(shape[1])
         self.left = self.top = self.right = self.bottom = self.body_height = 0.0
 
-    def follow(self, moved: np.ndarray, step_s: float) -> None:
-        rows, columns = moved.sum(axis=1, dtype=np.float32), moved.sum(axis=0, dtype=np.float32)
+    def follow(self, change: Change, step_s: float) -> None:
+        weight = np.sqrt(np.abs(change.strength)) * change.moved  # A body outweighs its soft shadow.
+        rows, columns = weight.sum(axis=1), weight.sum(axis=0)
         # A flick of one hand must not shrink the box to that hand: small movements age the profiles less.
         step_s *= min(1.0, 2 * float(columns.sum()) * _COLUMN_MEMORY_S / max(float(self._columns.sum()), 1e-6))
         self._rows = self._rows * math.exp(-step_s / _ROW_MEMORY_S) + step_s * np.sqrt(rows)
@@ -39,3 +42,9 @@ class Box:
         self.left, self.right = _span(self._columns, _COLUMN_TAIL)
         remembered = self.body_height * math.exp(-step_s / _HEIGHT_MEMORY_S)
         self.body_height = max(self.bottom - self.top, remembered, _LEAST_HEIGHT)
+
+    def region(self, margin: float) -> tuple[slice, slice]:
+        """The rows and columns of the box, with `margin` body heights all round."""
+        extra = margin * self.body_height
+        rows = slice(max(0, math.floor(self.top - extra)), math.ceil(self.bottom + extra))
+        return rows, slice(max(0, math.floor(self.left - extra)), math.ceil(self.right + extra))

@@ -16,14 +16,15 @@ _NOISE_MARGIN = 7.0  # times the usual unexplained variance
 _LEAST_VARIANCE = 1.5  # in grey levels squared: what compression does to a picture that stands still
 _EDGE_TOLERANCE = 0.006  # share of an edge's variance; about a tenth of a pixel of movement
 _RELIGHTING_TOLERANCE = 0.3  # the more the light changed, the more clipping and tone curves bend a strip
-_BLACK = 4.0  # grey levels added before any ratio, so that black divides safely
+_CONTRAST_SLACK = 1.15  # a shadow on one side of an edge changes its contrast
+_BLACK = 0.5  # added to both sides of a ratio, so that black divides safely
 
 
 @dataclass(frozen=True)
 class Change:
     moved: np.ndarray  # 1 where something moved, else 0
-    textured: np.ndarray  # True where movement would show
-    gain: np.ndarray  # how much brighter each place has become
+    strength: np.ndarray  # the variance that light does not explain
+    gain: np.ndarray  # how much brighter each row has become: (rows, 1)
 
 
 def compare(earlier: np.ndarray, later: np.ndarray) -> Change:
@@ -32,22 +33,18 @@ def compare(earlier: np.ndarray, later: np.ndarray) -> Change:
     variance_before = cv2.blur(before * before, _STRIP) - mean_before * mean_before
     variance_after = cv2.blur(after * after, _STRIP) - mean_after * mean_after
     covariance = cv2.blur(before * after, _STRIP) - mean_before * mean_after
+
     gain = (mean_after + _BLACK) / (mean_before + _BLACK)
-
-    plain_gain = (mean_after + 0.1) / (mean_before + 0.1)
-    contrast = cv2.min(
-        cv2.max(covariance / (variance_before + 0.1), cv2.min(plain_gain, 1.0)), cv2.max(plain_gain, 1.0)
-    )
+    least, most = np.minimum(gain, 1) / _CONTRAST_SLACK, np.maximum(gain, 1) * _CONTRAST_SLACK
+    contrast = np.minimum(np.maximum(covariance / (variance_before + _BLACK), least), most)
     unexplained = variance_after - contrast * (2 * covariance - contrast * variance_before)
-    unexplained = cv2.blur(unexplained * 2 / (1 + contrast * contrast), _PATCH)
+    unexplained = cv2.blur(unexplained * 2 / (1 + contrast * contrast), _PATCH)  # Both pictures bring their noise.
 
-    noise = _usual(unexplained)
-    floor = _NOISE_MARGIN * noise + _LEAST_VARIANCE
-    edges = cv2.blur(cv2.max(variance_before, variance_after), _PATCH)
-    row_gain = _row_gain(gain)
+    row_gain = _row_medians(gain)
     tolerance = _EDGE_TOLERANCE + _RELIGHTING_TOLERANCE * np.minimum(np.abs(np.log(row_gain)), 0.5)
-    moved = (unexplained > floor + tolerance * edges).view(np.uint8)
-    return Change(cv2.medianBlur(moved, 3), edges > 4 * floor, row_gain)
+    edges = cv2.blur(np.maximum(variance_before, variance_after), _PATCH)
+    moved = unexplained > _NOISE_MARGIN * _usual(unexplained) + _LEAST_VARIANCE + tolerance * edges
+    return Change(cv2.medianBlur(moved.view(np.uint8), 3), unexplained, row_gain)
 
 
 def _usual(variance: np.ndarray) -> float:
@@ -59,6 +56,6 @@ def _usual(variance: np.ndarray) -> float:
     return float(np.partition(samples, len(samples) // 3)[len(samples) // 3])
 
 
-def _row_gain(gain: np.ndarray) -> np.ndarray:
+def _row_medians(gain: np.ndarray) -> np.ndarray:
     samples = np.sort(gain[:, ::5], axis=1)
     return samples[:, samples.shape[1] // 2, None]

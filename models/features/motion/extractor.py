@@ -29,10 +29,11 @@ class MotionExtractor:
         self._recent.append(later)
         if not recent or recent[0].stage.shape != later.stage.shape or time_s <= recent[-1].time_s:
             return MotionFrame(time_s, "empty")
-        moved = compare(recent[0].stage, later.stage).moved
+        change = compare(recent[0].stage, later.stage)
+        moved = change.moved
         if moved.sum() > 12:
             self._box = self._box or Box(moved.shape)
-            self._box.follow(moved, time_s - recent[-1].time_s)
+            self._box.follow(change, time_s - recent[-1].time_s)
             flow = self._meter.measure(recent[0], later, np.eye(3), self._box)
         if not (box := self._box):
             return MotionFrame(time_s, "empty")
