@@ -1,0 +1,42 @@
+"""Draft a cue for each paragraph of a story. The moods go into the show, so performing needs no language model."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from msgspec.structs import astuple
+
+from live.files.profile import read_scene_network
+from live.files.sentence_model import SentenceModel
+from live.files.story import read_story
+from models.refusal import Refusal
+from models.variation.impression.prose import read_by_model, read_by_words, scenes_of
+from models.variation.scene import Scene
+from models.vocabulary import Mood
+
+
+@dataclass(frozen=True)
+class DraftCue:
+    name: str
+    scene: Scene
+    mood: Mood
+
+
+@dataclass(frozen=True)
+class Draft:
+    cues: tuple[DraftCue, ...]
+    remark: str | None  # for the user, when word rules stood in for the sentence model
+
+
+def draft_cues(story_path: Path) -> Draft:
+    names, paragraphs = zip(*read_story(story_path), strict=True)
+    network = read_scene_network()
+    try:
+        readings, remark = read_by_model(network.lexicon, paragraphs, SentenceModel().embed), None
+    except Refusal as refusal:
+        readings = read_by_words(network.lexicon, paragraphs)
+        remark = f"{refusal} These moods come from single words, which miss much, so check each cue."
+    cues = (
+        DraftCue(name, scene, Mood(*(round(value, 2) for value in astuple(network.mood(scene)))))
+        for name, scene in zip(names, scenes_of(network.lexicon, paragraphs, readings), strict=True)
+    )
+    return Draft(tuple(cues), remark)

@@ -1,0 +1,1 @@
+"""The average impression network: its fitted layer, its rules, and the script that fits it."""
