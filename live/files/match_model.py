@@ -19,6 +19,6 @@ def read_match_model(path: Path | None = None) -> MatchModel | None:
     if path is None:
         return read_match_model(path) if (path := in_use(MATCH_FILE.kind)).exists() else None
     model = read_any_match_model(path)
-    if model.ready_columns.size:
+    if model.ready:
         raise Refusal(f"{path} learned from ready features, so it cannot score media; train one on rated files.")
     return model

@@ -1,6 +1,7 @@
 """The one format of trained models: a NumPy .npz of plain arrays, with a JSON header that says what they are."""
 
 import json
+import shutil
 import zipfile
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -71,6 +72,15 @@ class ModelFile:
 def in_use(kind: str) -> Path:
     """Where `terpsi train --use` puts a model. Once a file is there, it takes the place of what Terpsi ships."""
     return user_config_path("terpsi") / "models" / f"{kind}.npz"
+
+
+def put_in_use(path: Path) -> None:
+    """Copy a model that was just written to its kind's place."""
+    header = _read_header(path) or {}
+    target = in_use(header["kind"])
+    ModelFile(header["kind"], header["version"]).check_replaceable(target)
+    with replacing(target) as draft:
+        shutil.copyfile(path, draft)
 
 
 def read_arrays(path: Path) -> Arrays:

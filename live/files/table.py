@@ -1,4 +1,4 @@
-"""Tables of labels, read as spreadsheets save them and written so that spreadsheets run nothing in them.
+"""Tables of labels, read as spreadsheets save them.
 
 The header is the line, under whichever separator, that names most of the columns the caller knows. That one rule
 passes over titles and export notes, and tells semicolons and tabs from commas.
@@ -10,25 +10,23 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from live.files.atomic import replacing
 from models.refusal import Refusal
 
-MOST_BYTES = 64_000_000
-MOST_ROWS = 200_000
+MOST_BYTES, MOST_CELLS, MOST_ROWS = 64_000_000, 4_000_000, 50_000
 HEADER_WITHIN_ROWS = 50
 SEPARATORS = ",;\t"
 BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 
-_PLAIN = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
-_GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+Record = tuple[int, list[str]]  # a line's number and its cells
+
+_NUMBER = re.compile(r"([+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[,\s]\d{3})+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)\s?(%?)")
 _SURELY_DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
-_GROUPING_SPACE = re.compile(r" (?=\d{3}\b|%)")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
@@ -45,41 +43,34 @@ class Row:
 
     def refusal(self, column: str, problem: str) -> Refusal:
         """For the caller to raise; `problem` gives the cause and the next step."""
-        shown = " ".join(self.text(column).split())[:200]
+        shown = " ".join(self.text(column)[:200].split())
         return Refusal(f'{self.path}, line {self.line}: the {column} "{shown}" {problem}.')
 
     def number(
         self, column: str, lowest: float = -math.inf, highest: float = math.inf, blank: float | None = None
     ) -> float:
         """The cell's number. An empty cell gives `blank`, or is refused if that is None."""
-        text = _GROUPING_SPACE.sub("", unicodedata.normalize("NFKC", self.text(column)).lower().replace("\u2212", "-"))
-        if text in BLANKS and blank is not None:
+        text = self.text(column).replace("\N{MINUS SIGN}", "-")
+        if blank is not None and text.lower() in BLANKS:
             return blank
-        scale = 100 if text.endswith("%") else 1
         # "1.234" is in doubt only where the table writes commas, and "1,234" only where nothing shows that it does.
-        forms = [text, text.translate(_SWAP_MARKS)] if "," in text or self.decimal_commas else [text]
-        readings = [_reading(form.removesuffix("%")) for form in forms]
-        fitting = sorted(
-            {value / scale for value in readings if value is not None and lowest <= value / scale <= highest}
-        )
-        if len(fitting) > 1 and not ("," in text and self.decimal_commas):
-            raise self.refusal(column, f"could be {fitting[0]:g} or {fitting[1]:g}; write it with one more decimal")
-        if fitting:
-            return min(fitting, key=abs)
-        span = f" from {lowest:g} to {highest:g}" if math.isfinite(lowest) and math.isfinite(highest) else " in range"
-        raise self.refusal(column, f"is not a number{span}; correct it or delete the row")
+        forms = [text.translate(_SWAP_MARKS), text] if "," in text or self.decimal_commas else [text]
+        fitting = [value for value in map(_value, forms) if math.isfinite(value) and lowest <= value <= highest]
+        if not fitting:
+            span = f" from {lowest:g} to {highest:g}" if math.isfinite(highest - lowest) else ""
+            raise self.refusal(column, f"is not a number{span}; correct it or delete the row")
+        if fitting[0] != fitting[-1] and not ("," in text and self.decimal_commas):
+            raise self.refusal(column, f"could be {min(fitting):g} or {max(fitting):g}; write one more decimal")
+        return fitting[0]
 
     def file(self, column: str) -> Path:
         """The absolute path of a file that exists, named from the table's own folder."""
         text = self.text(column)
         # The table may have been typed on another system than the one that named the file.
-        spellings = [text, *(unicodedata.normalize(form, text.replace("\\", "/")) for form in ("NFC", "NFD", "NFKC"))]
-        for spelling in spellings:
-            try:
+        for spelling in (text, *(unicodedata.normalize(form, text.replace("\\", "/")) for form in ("NFC", "NFD"))):
+            with suppress(OSError, RuntimeError):
                 if (path := self.path.parent / Path(spelling).expanduser()).is_file():
                     return path.resolve()
-            except (OSError, RuntimeError):
-                continue
         raise self.refusal(column, f"is not a file; give its path from {self.path.parent.resolve()}")
 
 
@@ -92,87 +83,75 @@ class Table:
 
 def read_table(path: Path, needs: Sequence[str] = (), may_have: Sequence[str] = ()) -> Table:
     """A table of at least one row, with every column in `needs`. Those in `may_have` help to find the header."""
-    text = _read_text(path)
-    known = {*needs, *may_have}
     try:
-        headers = [
-            (len(known.intersection(map(_column_name, cells))), len(cells), -line, separator)
-            for separator in SEPARATORS
-            for line, cells in islice(_records(text, separator), HEADER_WITHIN_ROWS)
-        ]
-        found, _, before_header, separator = max(headers, default=(0, 0, 0, ","))
-        if not found:
-            wanted = ", ".join(needs or may_have[:8])
-            raise Refusal(f"{path} has no line of column names; start it with one that has {wanted}.")
-        records = (record for record in _records(text, separator) if record[0] >= -before_header)
-        (header_line, header), *body = islice(records, MOST_ROWS + 2)
-    except csv.Error as error:
-        raise Refusal(f"{path} is not a readable table ({error}); save it again as CSV UTF-8.") from error
-
-    names = [_column_name(cell) for cell in header]
-    columns = tuple(filter(None, names))
-    if missing := [name for name in needs if name not in columns]:
-        raise Refusal(f'{path} has no column "{missing[0]}" in line {header_line}; add it, or rename the right one.')
-    if len(set(columns)) < len(columns):
-        twice = Counter(columns).most_common(1)[0][0]
-        raise Refusal(f'{path} has two columns "{twice}" in line {header_line}; rename or delete one.')
-    if not body:
-        raise Refusal(f"{path} has no rows under its column names; add one for each example.")
-    if len(body) > MOST_ROWS:
-        raise Refusal(f"{path} has more than {MOST_ROWS:,} rows; use a part of it.")
-    for line, cells in body:
-        if len(cells) > len(names):
-            raise Refusal(
-                f'{path}, line {line}: "{cells[-1][:200]}" lies beyond the last named column; '
-                f'name that column, or put quotes around any value that holds "{separator}".'
-            )
-    commas = any("," in cell and _SURELY_DECIMAL_COMMA.fullmatch(cell) for _, cells in body for cell in cells)
-    rows = (Row(path, line, dict(zip(names, cells, strict=False)), commas) for line, cells in body)
-    return Table(path, columns, tuple(rows))
-
-
-def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """Write CSV that Excel opens as UTF-8, with an apostrophe before any text that it would take for a formula."""
-    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
-        csv.writer(file).writerows(
-            [f"'{cell}" if isinstance(cell, str | Path) and _is_formula(str(cell)) else cell for cell in row]
-            for row in (columns, *rows)
-        )
-
-
-def _read_text(path: Path) -> str:
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise Refusal(f"{path} is larger than {MOST_BYTES // 10**6} MB, the limit for a table; use a part of it.")
-        return path.read_text("utf-8-sig")
+        separator, (header_line, header), body = _parse(path, [*needs, *may_have])
     except OSError as error:
         raise Refusal(f"{path} could not be read ({error.strerror}); check its name and permissions.") from error
     except UnicodeError as error:
         raise Refusal(f"{path} is not UTF-8 text; save it from the spreadsheet as CSV UTF-8.") from error
+    except csv.Error as error:
+        raise Refusal(f"{path} is not a readable table ({error}); save it again as CSV UTF-8.") from error
+    names = [_column_name(cell) for cell in header]
+    columns = Counter(filter(None, names))
+    if missing := [name for name in needs if name not in columns]:
+        raise Refusal(f'{path} has no column "{missing[0]}" in line {header_line}; add it, or rename the right one.')
+    if twice := [name for name, count in columns.items() if count > 1]:
+        raise Refusal(f'{path} has two columns "{twice[0][:200]}" in line {header_line}; rename or delete one.')
+    if not body:
+        raise Refusal(f"{path} has no rows under its column names; add one for each example.")
+    for line, cells in body:
+        if len(cells) > len(names):
+            raise Refusal(
+                f"{path}, line {line}: {cells[-1][:200]!r} lies beyond the last named column; "
+                f"name that column, or put quotes around any value that holds {separator!r}."
+            )
+    commas = any("," in cell and _SURELY_DECIMAL_COMMA.fullmatch(cell) for _, cells in body for cell in cells)
+    rows = (Row(path, line, dict(zip(names, cells, strict=False)), commas) for line, cells in body)
+    return Table(path, tuple(columns), tuple(rows))
 
 
-def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    """Each row that is not empty, with its line's number and without the empty cells at its end."""
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _parse(path: Path, known: Sequence[str]) -> tuple[str, Record, list[Record]]:
+    too_large = Refusal(
+        f"{path} is larger than a table may be ({MOST_BYTES // 10**6} MB, {MOST_CELLS:,} cells, {MOST_ROWS:,} rows); "
+        "use a part of it."
+    )
+    if path.stat().st_size > MOST_BYTES:
+        raise too_large
+    text = path.read_text("utf-8-sig")
+    if text.count("\n") + max(map(text.count, SEPARATORS)) > MOST_CELLS:
+        raise too_large
+    lines = io.StringIO(text)
+    headers = [
+        (len(set(known).intersection(map(_column_name, cells))), len(cells), -line, separator)
+        for separator in SEPARATORS
+        for line, cells in islice(_records(lines, separator), HEADER_WITHIN_ROWS)
+    ]
+    found, _, before_header, separator = max(headers, default=(0, 0, 0, ","))
+    if not found:
+        raise Refusal(f"{path} has no line of column names; start it with one such as {','.join(known[:3])}.")
+    header, *body = islice((each for each in _records(lines, separator) if each[0] >= -before_header), MOST_ROWS + 2)
+    if len(body) > MOST_ROWS:
+        raise too_large
+    return separator, header, body
+
+
+def _records(lines: io.StringIO, separator: str) -> Iterator[Record]:
+    """Each row that is not empty, without the empty cells at its end."""
+    lines.seek(0)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     for record in reader:
-        cells = [cell[1:] if cell[:1] == "'" and _is_formula(cell[1:]) else cell.strip() for cell in record]
+        cells = [cell.strip() for cell in record]
         while cells and not cells[-1]:
             cells.pop()
         if cells:
             yield reader.line_num, cells
 
 
-def _is_formula(text: str) -> bool:
-    return text.lstrip(" ").startswith(FORMULA_STARTS)
-
-
 def _column_name(cell: str) -> str:
-    return "_".join(unicodedata.normalize("NFKC", cell).casefold().split())
+    return "_".join(cell.casefold().split())
 
 
-def _reading(text: str) -> float | None:
-    """The value with a point as the decimal mark, and commas only between thousands."""
-    if not (_PLAIN.fullmatch(text) or _GROUPED.fullmatch(text)):
-        return None
-    value = float(text.replace(",", ""))
-    return value if math.isfinite(value) else None
+def _value(text: str) -> float:
+    """With a point as the decimal mark, and commas or spaces only between thousands; NaN if it is no such number."""
+    found = _NUMBER.fullmatch(text)
+    return float("".join(found[1].replace(",", "").split())) / (100 if found[2] else 1) if found else math.nan

@@ -24,6 +24,7 @@ WORD_SHARE = 0.6  # the paper's alpha: the farthest word against the farthest fa
 # The words that an emotion brings strongly (1), and those it brings somewhat (a half). The rest are 0.
 EMOTION_WORDS = {
     "happy": ("happy sunny hopeful fresh", "warm comfortable relaxed cozy"),
+    "playful": ("happy fresh", "sunny hopeful relaxed"),
     "exciting": ("happy sunny magnificent", "hopeful fresh"),
     "epic": ("magnificent", "hopeful oppressive anxious"),
     "calm": ("relaxed comfortable cozy", "warm dreamy romantic fresh hopeful sunny happy sentimental lonely"),

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from live.files import table as tables
-from live.files.table import read_table, write_table
+from live.files.table import read_table
 from models.refusal import Refusal
 
 
@@ -52,7 +52,7 @@ def test_numbers_in_other_spellings(tmp_path, cells, limits, expected):
     [
         ("x;y\n\n1,234;0\n", 'line 3: the x "1,234" could be 1.234 or 1234'),
         ("x;y\n1.234;0,5\n", "could be 1.234 or 1234"),
-        ("x,y\n3,5,1\n", 'line 2: "1" lies beyond'),
+        ("x,y\n3,5,1\n", "line 2: '1' lies beyond"),
         ("x,y\n#DIV/0!,1\n", '"#DIV/0!" is not a number'),
         ("x,y\n3 4,1\n", "is not a number"),
         ("x,y\n1e999,1\n", "is not a number"),
@@ -88,12 +88,6 @@ def test_other_encodings_and_great_sizes_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "MOST_BYTES", 10)
     with pytest.raises(Refusal, match="larger than"):
         read_table(saved(tmp_path, "file\n" * 3), needs=["file"])
-
-
-def test_formulas_are_written_as_text_and_read_back(tmp_path):
-    write_table(path := tmp_path / "out.csv", ["name", "x"], [["=1+1", -2.5], ["@a, b", 1]])
-    assert path.read_text("utf-8-sig").splitlines() == ["name,x", "'=1+1,-2.5", '"\'@a, b",1']
-    assert [row.text("name") for row in read_table(path, needs=["name"]).rows] == ["=1+1", "@a, b"]
 
 
 @given(st.text(alphabet='x,;\t"\n\r 1.e-\0', max_size=40))

@@ -12,7 +12,7 @@ from models.features.motion.frame import FLOW_ROWS, MotionFrame
 from models.features.picture.look import Look
 
 SLOWEST = 0.02  # body heights a second; less is sensor noise
-MIDDLING_SPEED = 0.25  # body heights a second, halfway from calm to lively
+MIDDLING_SPEED = 0.15  # body heights a second, halfway from calm to lively
 
 
 class Described(NamedTuple):

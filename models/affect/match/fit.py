@@ -37,7 +37,7 @@ class Rated(NamedTuple):
         return Rated(self.pairs.rows(chosen), self.ratings[chosen], self.video_words[chosen], self.music_words[chosen])
 
 
-def fit_match(rated: Rated, ready_columns: Sequence[str] = ()) -> MatchModel:
+def fit_match(rated: Rated) -> MatchModel:
     repeats = int(np.clip(FEW_PAIRS // len(rated.ratings), 1, 3))
     splits = [split for seed in range(repeats) for split in folds(rated, seed)]
     readings = [_fit_reader(rated.rows(seen))(rated.pairs.rows(unseen)) for seen, unseen in splits]
@@ -54,7 +54,8 @@ def fit_match(rated: Rated, ready_columns: Sequence[str] = ()) -> MatchModel:
     trees = Trees.from_xgboost(bytes(xgboost.train(BOOSTING | settings, examples, TREES).save_raw("json")))
     share = FUSION_SHARE if np.ptp(likeness) > 1e-6 else 1.0
     line = _rising_line(likeness, rated.ratings[order])
-    return MatchModel(_fit_reader(rated), trees, line, share, np.array(ready_columns, str), len(rated.ratings))
+    ready = bool(np.isnan(rated.pairs.rhythm).all())
+    return MatchModel(_fit_reader(rated), trees, line, share, ready, len(rated.ratings))
 
 
 def held_out_scores(rated: Rated, splits: Sequence[tuple[np.ndarray, np.ndarray]], tick: Callable[[], None]) -> Scores:

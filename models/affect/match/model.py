@@ -15,7 +15,7 @@ from scipy.special import expit, logit
 from models.affect.match.descriptions import Described
 from models.affect.match.side import Side
 from models.affect.match.trees import Trees
-from models.affect.words import affect_distance
+from models.affect.words import WORDS, affect_distance
 from models.kernels.kcca import Kcca
 
 FUSION_SHARE = 0.7  # the paper's beta
@@ -36,6 +36,11 @@ class Pairs(NamedTuple):
             map(np.array, zip(*side, strict=True)) for side in (videos, pieces)
         )
         return cls(video, music, np.array(rhythms), video_words, music_words)
+
+    @classmethod
+    def ready(cls, video: np.ndarray, music: np.ndarray) -> "Pairs":
+        unknown = np.full((len(video), len(WORDS)), np.nan)
+        return cls(video, music, unknown[:, 0], unknown, unknown)
 
     def rows(self, chosen: np.ndarray) -> "Pairs":
         return Pairs(*(column[chosen] for column in self))
@@ -97,7 +102,7 @@ class MatchModel:
     trees: Trees  # give log odds, to add to those of `start`
     affect_line: np.ndarray  # slope and intercept, from likeness to the log odds of a rating
     fusion_share: float  # 1 where there is no affect to predict
-    ready_columns: np.ndarray  # the names of the ready features it learned from; none if it learned from media
+    ready: bool  # it learned from ready features, not from media
     rated_pairs: int
 
     def scores(self, pairs: Pairs) -> Scores:

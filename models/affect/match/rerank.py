@@ -6,15 +6,15 @@ import numpy as np
 
 from models.affect.match.descriptions import describe_piece, describe_video
 from models.affect.match.model import MatchModel, Pairs
+from models.affect.match.rhythm import EVEN
 from models.features.motion.frame import MotionFrame
-
-EVEN_RHYTHM = 0.5  # every candidate gets the same: the recommender has judged rhythm already, and can change a speed
 
 
 def suitability(
     model: MatchModel, frames: Sequence[MotionFrame], descriptions: np.ndarray, emotions: Sequence[Mapping[str, float]]
 ) -> np.ndarray:
     """From 0 to 1 for each track, given its `describe_sound` and its emotions."""
+    # Every track gets the same rhythm: the recommender has judged that already, and can change a track's speed.
     video = describe_video(frames)
     pieces = [describe_piece(*track) for track in zip(descriptions, emotions, strict=True)]
-    return model.scores(Pairs.of([video] * len(pieces), pieces, [EVEN_RHYTHM] * len(pieces))).hybrid
+    return model.scores(Pairs.of([video] * len(pieces), pieces, [EVEN] * len(pieces))).hybrid

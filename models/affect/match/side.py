@@ -21,6 +21,10 @@ class Side:
     profiles: np.ndarray  # (kinds, words): the kinds of affect that people gave; none if they gave none
     profile_weights: np.ndarray  # (items, kinds): from kernel values to each kind's log odds
 
+    @property
+    def width(self) -> int:
+        return self.learned.shape[1]
+
     def kernel_rows(self, features: np.ndarray) -> np.ndarray:
         scaled = scaled_with_gaps(features, self.rooted, self.scaling)
         return kernel(imputed(scaled, np.isnan(features), self.learned), self.learned)

@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from live.cli.output import JsonOption, print_json, print_table
+
+
+def match(
+    video: Annotated[Path, typer.Argument(help="Only its picture is used.")],
+    music: Annotated[list[Path], typer.Argument(help="Pieces to score.")],
+    model: Annotated[Path | None, typer.Option(help="Made by `terpsi train match`; by default the one in use.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Score how well a video goes with each piece, from 0 to 1, and say why."""
+    from live.files.match_model import read_any_match_model, read_match_model
+    from live.tasks.match import match_media, match_vectors
+
+    trained = read_any_match_model(model) if model else read_match_model()
+    found = match_vectors(video, music, trained) if trained and trained.ready else match_media(video, music, trained)
+    results = [(str(piece), round(score, 3), why) for piece, (score, why) in zip(music, found, strict=True)]
+    if as_json:
+        for piece, score, why in results:
+            print_json({"file": str(video), "music": piece, "score": score, "why": why})
+    else:
+        print_table(str(video), ("music", "score", "why"), sorted(results, key=lambda result: -result[1]))
