@@ -1,4 +1,4 @@
-"""Tables of labels, read as spreadsheets save them.
+"""Tables of labels, read as spreadsheets save them and written so that spreadsheets run nothing in them.
 
 The header is the line, under whichever separator, that names most of the columns the caller knows. That one rule
 passes over titles and export notes, and tells semicolons and tabs from commas.
@@ -10,12 +10,13 @@ import math
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
+from live.files.atomic import replacing
 from models.refusal import Refusal
 
 MOST_BYTES, MOST_CELLS, MOST_ROWS = 64_000_000, 4_000_000, 50_000
@@ -27,6 +28,7 @@ Record = tuple[int, list[str]]  # a line's number and its cells
 
 _NUMBER = re.compile(r"([+-]?(?:(?:\d+|[1-9]\d{0,2}(?:[,\s]\d{3})+)(?:\.\d*)?|\.\d+)(?:[eE][+-]?\d+)?)\s?(%?)")
 _SURELY_DECIMAL_COMMA = re.compile(r"[+-]?(0,\d+|\d+,(\d{1,2}|\d{4,}))")
+_FORMULA = re.compile(r"\s*[-+=@]")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 
 
@@ -108,6 +110,15 @@ def read_table(path: Path, needs: Sequence[str] = (), may_have: Sequence[str] = 
     commas = any("," in cell and _SURELY_DECIMAL_COMMA.fullmatch(cell) for _, cells in body for cell in cells)
     rows = (Row(path, line, dict(zip(names, cells, strict=False)), commas) for line, cells in body)
     return Table(path, tuple(columns), tuple(rows))
+
+
+def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Write CSV that Excel opens as UTF-8, with an apostrophe before any text that it would take for a formula."""
+    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file:
+        csv.writer(file).writerows(
+            [f"'{cell}" if isinstance(cell, str | Path) and _FORMULA.match(str(cell)) else cell for cell in row]
+            for row in (columns, *rows)
+        )
 
 
 def _parse(path: Path, known: Sequence[str]) -> tuple[str, Record, list[Record]]:

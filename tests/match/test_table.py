@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from live.files import table as tables
-from live.files.table import read_table
+from live.files.table import read_table, write_table
 from models.refusal import Refusal
 
 
@@ -88,6 +88,11 @@ def test_other_encodings_and_great_sizes_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(tables, "MOST_BYTES", 10)
     with pytest.raises(Refusal, match="larger than"):
         read_table(saved(tmp_path, "file\n" * 3), needs=["file"])
+
+
+def test_formulas_are_written_as_text(tmp_path):
+    write_table(path := tmp_path / "out.csv", ["name", "x"], [["=1+1", -2.5], ["@a, b", 1]])
+    assert path.read_text("utf-8-sig").splitlines() == ["name,x", "'=1+1,-2.5", '"\'@a, b",1']
 
 
 @given(st.text(alphabet='x,;\t"\n\r 1.e-\0', max_size=40))
