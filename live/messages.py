@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import DecodeError, Struct, msgpack
 
 from models.features.motion.frame import MotionFrame
 from models.features.sound.frame import SoundFrame
@@ -52,13 +52,14 @@ class Clock(Message, frozen=True):
 class Command(Message, frozen=True):
     """A row of `live.control.commands`. It is sent again until acknowledged, and acts once."""
 
-    id: int
+    id: int  # counts from 1, so that commands also act in order
+    time_s: float  # when it was given
     name: str
     arguments: tuple[bool | float | str, ...] = ()
 
 
 class Acknowledged(Message, frozen=True):
-    id: int
+    id: int  # and every command before it
 
 
 # From the conductor. Each states all that its reader needs and is repeated, so a restarted node catches up.
@@ -167,7 +168,6 @@ class Direction(Message, frozen=True):
     ceiling_db: float = 0.0
     camera: str = ""
     camera_delay_s: float = 0.0
-    energy: float | None = None  # the operator's fader, in place of the camera
 
 
 class Loaded(Message, frozen=True):
@@ -189,7 +189,6 @@ class Turntable(Struct, frozen=True):
 class Status(Message, frozen=True):
     """What the operator needs to see."""
 
-    time_s: float
     cue: str | None
     standby: str | None
     passage: int | None
@@ -197,7 +196,7 @@ class Status(Message, frozen=True):
     muted: bool
     closed: bool  # outside opening hours
     follow_ons_held: bool
-    follow_on_s: float | None  # until a timed follow-on
+    follow_on_s: float | None  # when a timed follow-on will fire
     goal: Goal | None
     faders: dict[str, float]  # those that the operator has taken hold of
     camera: str
@@ -308,7 +307,9 @@ class Heartbeat(Message, frozen=True):
 
     worker: str
     process_id: int
+    device: str | None = None  # the one in use
     trouble: str | None = None
+    working: bool = False  # not so while a sensor has yet to give anything
     underruns: int = 0
     dropped_frames: int = 0
     malformed: int = 0
@@ -346,7 +347,7 @@ class Applied(Message, frozen=True):
 
     sample: int
     heard_s: float  # when that sample would leave the speakers
-    packet: bytes  # the message as it travelled; empty for the result of the player's next job
+    message: Direction | Composed | Motion | Sound | Clock | None  # None is the result of the player's next job
     reflex_s: float | None = None  # from a picture's arrival until its controllers had left
 
 
@@ -357,10 +358,23 @@ class RoomSound(Message, frozen=True):
     samples: bytes  # mono float32 at the analysis rate
 
 
-# From the supervisor
+# The topics
+
+TOPICS = {topic.__name__.encode(): topic for topic in Message.__subclasses__()}
+LARGEST_PACKET_BYTES = 4_000_000
+FRESH_S = 1.0  # a sensor's frame that has waited longer is dropped, so that delay cannot grow
+_DECODERS = {name: msgpack.Decoder(topic) for name, topic in TOPICS.items()}
 
 
-class Begin(Message, frozen=True):
-    """The show's clock reads zero at this reading of `time.monotonic`."""
+def pack(message: Message) -> bytes:
+    """The topic leads, so that ZeroMQ can filter on it."""
+    return b"%s %s" % (type(message).__name__.encode(), msgpack.encode(message))
 
-    origin_s: float
+
+def unpack(packet: bytes) -> Message | None:
+    """None for anything malformed."""
+    name, _, body = packet.partition(b" ")
+    try:
+        return _DECODERS[name].decode(body)
+    except (KeyError, ValueError, DecodeError, RecursionError):
+        return None

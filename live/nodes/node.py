@@ -1,18 +1,29 @@
 """What a node is. It opens no socket or device and reads no clock, so both runners step the same logic."""
 
+import logging
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from live.messages import Message
+from models.refusal import Refusal
 
 
 @dataclass(frozen=True)
 class Job:
-    """Long work, such as reading a file. Live, it runs in order on a low-priority thread; offline, at once."""
+    """Long work, such as reading a file. Live, jobs run in order on a thread of their own; offline, at once."""
 
     name: str
     work: Callable[[], Any]
+
+    def run(self) -> "Finished | Failed":
+        try:
+            return Finished(self.name, self.work())
+        except Refusal as refusal:
+            return Failed(self.name, str(refusal))
+        except Exception as error:  # One bad file must not take its node down, however it fails.
+            logging.exception("The job %s failed", self.name)
+            return Failed(self.name, f"Work on {self.name} failed ({error!r}); the log has the details.")
 
 
 @dataclass(frozen=True)

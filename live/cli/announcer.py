@@ -1,0 +1,46 @@
+"""Says what Terpsi chose, each cue, and whatever goes wrong, once."""
+
+from collections.abc import Callable
+
+from live.messages import Event, Heartbeat, Message, Notice, Refused
+
+_ROLES = {"player": "Speakers", "microphone": "Microphone"}
+_EVENTS = {
+    "cue": "Cue {number}  {name}",
+    "track": "Playing {file} from {start_s:.0f} s",
+    "restart": "The {worker} is being started again: {why}.",
+    "refused": "Refused {why}.",
+    "reload": "The show has been reloaded.",
+}
+
+
+class Announcer:
+    def __init__(self, say: Callable[[str], None]) -> None:
+        self._say = say
+        self._troubles: dict[str, str | None] = {}
+        self._last_event: Event | None = None
+
+    def hear(self, message: Message) -> None:
+        match message:
+            case Heartbeat():
+                self._hear_heartbeat(message)
+            case Notice(text):
+                self._say(text)
+            case Refused(worker, sentence):
+                self._hear_heartbeat(Heartbeat(worker, 0, trouble=sentence))
+            case Event(_, name, details) if name in _EVENTS and message != self._last_event:
+                self._last_event = message if name == "cue" else self._last_event
+                self._say(_EVENTS[name].format_map(details).rstrip())
+
+    def _hear_heartbeat(self, beat: Heartbeat) -> None:
+        if beat.worker not in self._troubles and beat.device:
+            self._say(f"{_ROLES.get(beat.worker, beat.worker.capitalize())}: {_shown(beat.device)}")
+        if beat.trouble != self._troubles.get(beat.worker):
+            self._say(beat.trouble or f"The {beat.worker} has its device again.")
+        self._troubles[beat.worker] = beat.trouble
+
+
+def _shown(device: str) -> str:
+    """A stream's password stays out of terminals and logs."""
+    scheme, separator, rest = device.partition("://")
+    return scheme + separator + rest.rpartition("@")[2] if separator else device

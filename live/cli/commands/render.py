@@ -1,0 +1,74 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from live.cli.billing import CatalogueOption, SeedOption, ThemeOption, check_catalogue, check_theme, existing
+from live.cli.output import say
+
+
+def render(
+    source: Annotated[Path, typer.Argument(metavar="VIDEO|RECORDING")],
+    outs: Annotated[
+        list[Path], typer.Option("--out", "-o", metavar="OUT", help="A .mid, .wav or .mp4; may be repeated.")
+    ],
+    show: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The show to play; by default the built-in one.")
+    ] = None,
+    theme: ThemeOption = None,
+    catalogue: CatalogueOption = None,
+    seed: SeedOption = None,
+) -> None:
+    """Accompany a video, or play a recording again.
+
+    A recording gives the very same notes, unless --seed, --theme, --show or --catalogue asks for new ones.
+    """
+    from live.tasks.export import check_outs, export, needs_sound
+    from live.tasks.replay import replay
+
+    existing(source)
+    check_outs(outs, source, has_picture=not source.is_dir())
+    if source.is_dir() and not (show or theme or catalogue or seed is not None):
+        export(replay(source, needs_sound(outs)), outs)
+    else:
+        check_theme(theme)
+        _compose(source, outs, show, theme, catalogue, seed)
+    say(f"Wrote {', '.join(map(str, outs))}.")
+
+
+def _compose(
+    source: Path, outs: list[Path], show: Path | None, theme: Path | None, catalogue: Path | None, seed: int | None
+) -> None:
+    from live.cli.output import progress_bar
+    from live.files.recording.journal import read_heading, read_show_text
+    from live.files.show.billing import Billing
+    from live.files.show.places import BUILT_IN, built_in_catalogue, show_file
+    from live.files.show.production import load_production
+    from live.messages import Message, Notice
+    from live.runtime.render import accompany_recording, accompany_video
+    from live.tasks.export import export, needs_sound
+
+    def overhear(message: Message) -> None:
+        if isinstance(message, Notice):
+            say(message.text)
+
+    before, text = Billing(str(BUILT_IN), catalogue=str(built_in_catalogue())), None
+    if show:
+        before = Billing(str((show_file(show) or show).absolute()))
+    elif source.is_dir():
+        before, text = read_heading(source).billing, read_show_text(source)
+    chosen = (
+        existing(theme) or before.theme,
+        existing(catalogue) or before.catalogue,
+        before.seed if seed is None else seed,
+    )
+    billing = Billing(before.show, *chosen, before.first_cue)
+    production = load_production(billing, text)
+    if billing.catalogue == str(built_in_catalogue()) and not built_in_catalogue().exists():
+        from live.tasks.demonstration import make_catalogue
+
+        with progress_bar("Making the built-in catalogue") as progress:
+            make_catalogue(built_in_catalogue(), progress)
+    check_catalogue(production.show.catalogue)
+    accompany = accompany_recording if source.is_dir() else accompany_video
+    export(accompany(source, billing, production, needs_sound(outs), overhear), outs, source)

@@ -1,0 +1,65 @@
+"""One `terpsi run` from start to finish: the live show, the ways of reaching it, and its recording."""
+
+import signal
+import time
+from contextlib import closing
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from live.cli.announcer import Announcer
+from live.cli.billing import check_catalogue, check_theme
+from live.cli.output import say
+from live.cli.plan import Plan
+from live.files.recording.recorder import make_room
+from live.files.show.sources import NONE
+from live.runtime.live import LiveShow
+from models.refusal import Refusal
+
+STOP_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP")
+UNASKED_RECORDING_S = 600.0  # a recording that nobody asked for must not fill the disk
+
+
+def hold(plan: Plan, seconds: float | None, record: Path | None, headless: bool) -> None:
+    check_theme(Path(plan.billing.theme) if plan.billing.theme else None)
+    if not plan.makes_catalogue:
+        check_catalogue(plan.show.catalogue)
+    with closing(LiveShow(plan.billing, plan.show, plan.text)) as live:
+        for name in STOP_SIGNALS:
+            signal.signal(getattr(signal, name, signal.SIGTERM), lambda *_: live.stopping.set())
+        live.prepare()
+        live.desk.listen(Announcer(say).hear)
+        if not live.wait_until_ready():
+            return
+        recording_s = None
+        if (
+            not record
+            and plan.show.devices.speakers is None
+            and live.supervisor.workers["player"].assignment.device == NONE
+        ):
+            record, recording_s = (
+                user_data_path("terpsi") / "recordings" / time.strftime("%Y-%m-%d-%H%M%S"),
+                UNASKED_RECORDING_S,
+            )
+            say(f"No speakers were found, so the first {recording_s / 60:.0f} minutes are being recorded in {record}.")
+        if record and (aside := make_room(record)):
+            say(f"The recording that was in {record} is now in {aside}.")
+        title = plan.show.title or Path(plan.billing.show).stem
+        say(f"{title} is running with seed {plan.billing.seed}; Ctrl-C stops it.")
+        live.begin(record, recording_s)
+        if plan.makes_catalogue:
+            live.hire("indexer", str(plan.music) if plan.music else None)
+        live.perform(seconds)
+    if record:
+        _finish(record)
+    if missing := live.report.never_worked():
+        raise Refusal(missing)
+
+
+def _finish(record: Path) -> None:
+    from live.tasks.replay import finish_recording
+
+    for name in STOP_SIGNALS:
+        signal.signal(getattr(signal, name, signal.SIGTERM), signal.default_int_handler)
+    say(f"Finishing the recording in {record}; if this is cut short, terpsi render can do it later.")
+    finish_recording(record)

@@ -1,0 +1,45 @@
+"""Everything that is connected, under the keys of a show's [devices]."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from live.devices.audio import list_devices
+from live.devices.camera import list_cameras
+from live.devices.midi import list_ports
+from models.refusal import Refusal
+
+LISTS: dict[str, Callable[[], list[str]]] = {
+    "camera": list_cameras,
+    "mic": partial(list_devices, "input"),
+    "speakers": partial(list_devices, "output"),
+    "midi_out": partial(list_ports, outputs=True),
+    "midi_in": partial(list_ports, outputs=False),
+}
+
+
+def survey() -> tuple[dict[str, list[str]], set[str]]:
+    """The names, and why any could not be listed."""
+    found: dict[str, list[str]] = {key: [] for key in LISTS}
+    troubles = set()
+    with _quietly():
+        for key, list_names in LISTS.items():
+            try:
+                found[key] = list_names()
+            except Refusal as refusal:
+                troubles.add(str(refusal))
+    return found, troubles
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """ALSA and JACK print a page about each thing that they do not find."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)

@@ -1,0 +1,1 @@
+"""The show file: its shape, its reading, and the mistakes that it can hold."""

@@ -1,0 +1,67 @@
+"""What a show can say besides its cues. Each field is a key of the show file."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from live.files.show.cue import Cue, Seconds
+from models.vocabulary import Rectangle
+
+VERSION = 1
+
+Port = Annotated[int, Meta(ge=0, le=65535)]  # 0 takes any free one
+
+
+class Devices(Struct, frozen=True, forbid_unknown_fields=True):
+    """None takes what is found, and "none" goes without."""
+
+    camera: str | tuple[str, ...] | None = None
+    mic: str | None = None
+    speakers: str | None = None
+    midi_out: str | None = None
+    midi_in: str | None = None
+    midi_clock: Literal["out", "in"] | None = None
+    link: bool = False
+    camera_delay_s: Annotated[float, Meta(ge=0, le=1)] = 0.0
+
+    @property
+    def cameras(self) -> tuple[str | None, ...]:
+        return self.camera if isinstance(self.camera, tuple) else (self.camera,)
+
+
+class Control(Struct, frozen=True, forbid_unknown_fields=True):
+    guard_s: Seconds = 0.3
+    osc_port: Port | None = None
+    console_port: Port | None = None
+
+
+class Show(Struct, frozen=True, forbid_unknown_fields=True):
+    version: int = VERSION
+    title: str = ""
+    catalogue: str | None = None
+    soundfont: str | None = None
+    autostart: bool = False
+    ceiling_db: Annotated[float, Meta(ge=-90, le=0)] = 0.0
+    keep_room_sound: bool = False
+    zones: dict[str, Rectangle] = {}
+    masks: tuple[Rectangle, ...] = ()
+    devices: Devices = Devices()
+    control: Control = Control()
+    cue: tuple[Cue, ...] = ()
+
+    def __post_init__(self) -> None:
+        if any(left >= right or top >= bottom for left, top, right, bottom in (*self.zones.values(), *self.masks)):
+            raise ValueError("write each rectangle as [left, top, right, bottom]")
+
+    def find(self, number: str | None) -> Cue | None:
+        return next((cue for cue in self.cue if cue.number == number), None)
+
+    def beside(self, number: str | None, step: int) -> str | None:
+        """The number of the cue so many places down the list. None stands for the place after the last."""
+        numbers = [cue.number for cue in self.cue]
+        index = max((numbers.index(number) if number in numbers else len(numbers)) + step, 0)
+        return numbers[index] if index < len(numbers) else None
+
+    def after_go(self, cue: Cue) -> str | None:
+        """What stands by once this cue has fired."""
+        return next((rule.goto for rule in cue.next if rule.goto and rule.waits_for_go), self.beside(cue.number, 1))

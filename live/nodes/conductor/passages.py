@@ -1,0 +1,36 @@
+"""How a cue's keys become a passage for the player."""
+
+from msgspec.structs import replace
+
+from live.files.catalogue.tracks import Track
+from live.files.show.cue import THEME, Cue
+from live.messages import Excerpt, Passage
+
+TRACK_LUFS = -18.0  # about where the composed music lies
+MOST_GAIN_DB = 15.0
+
+
+def excerpt_of(track: Track, start_s: float, end_s: float | None = None, speed: float = 1.0) -> Excerpt:
+    gain_db = min(TRACK_LUFS - track.loudness_lufs, MOST_GAIN_DB)
+    end_s = min(end_s or track.duration_s, track.duration_s)
+    return Excerpt(str(track.file), min(start_s, end_s), end_s, speed, False, gain_db, track.beats_s, track.one)
+
+
+def passage_of(cue: Cue, id: int, track: Track | None) -> Passage:
+    excerpt = replace(excerpt_of(track, cue.start_s, cue.end_s, cue.speed), loop=cue.loop) if track else None
+    passage = Passage(id, cue.play == THEME or bool(cue.kept), excerpt, cue.land, cue.fade_s, cue.morph_s)
+    return with_settings(passage, cue, cue.follow)
+
+
+def with_settings(passage: Passage, cue: Cue, follow: float) -> Passage:
+    """Those that may change while it plays. A kept file is played as written, at its own tempo unless given a range."""
+    free_tempo = not cue.kept or cue.tempo is not None
+    return replace(
+        passage,
+        level_db=cue.level_db,
+        follow=follow,
+        still=cue.still,
+        accents=cue.accents and not cue.kept,
+        listen=cue.listen,
+        tempo_range_bpm=cue.tempo_range_bpm if free_tempo else (0.0, 0.0),
+    )

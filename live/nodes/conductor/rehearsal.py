@@ -1,0 +1,84 @@
+"""The rehearsal's commands: the turntable, and corrections of a track's tempo and count, which are kept."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from live.files.catalogue.tracks import Track, correct_track
+from live.files.track_facts import measure_track
+from live.messages import Event, Notice, Position
+from live.nodes.conductor.cue_list import CueList
+from live.nodes.conductor.turntable import Taps, turntable_passage
+from live.nodes.node import Job
+
+COUNTDOWN_S, WATCHING_S = 3.0, 12.0
+
+
+class Rehearsal:
+    def __init__(self, cues: CueList) -> None:
+        self.track: Track | None = None
+        self.position = Position(0.0)
+        self._cues, self._taps = cues, Taps()
+        self._opening = False
+
+    def listen(self, time_s: float, seconds: float = WATCHING_S) -> None:
+        """The music stops, so that the suggestions answer the dancer and not the track before."""
+        self._cues.play(None)
+        self._cues.state.stop_s = COUNTDOWN_S / 3
+        self._cues.state.listen_s = (time_s + COUNTDOWN_S, time_s + COUNTDOWN_S + seconds)
+
+    def open(self, time_s: float, file: str, start_s: float = 0.0, speed: float | None = None) -> None:
+        state = self._cues.state
+        state.turntable = replace(state.turntable, file=file, start_s=start_s, speed=speed or state.turntable.speed)
+        self.again(time_s)
+
+    def again(self, time_s: float) -> None:
+        state, catalogue = self._cues.state, self._cues.production.show.catalogue
+        if (file := state.turntable.file) is None:
+            self._cues.news.append(Notice("No track has been played yet; choose one first."))
+        elif self.track and self.track.file == Path(file):
+            self._cues.play(turntable_passage(state.new_passage_id(), state.turntable, self.track), rehearsing=True)
+            self._cues.news.append(Event(time_s, "track", {"file": file, "start_s": state.turntable.start_s}))
+        else:
+            self._opening = True
+            self._cues.news.append(Job("turntable", partial(measure_track, Path(file), catalogue)))
+
+    def cancel(self) -> None:
+        """A track that is still being read must not start after a stop."""
+        self._opening = False
+
+    def learn(self, time_s: float, track: Track) -> None:
+        state = self._cues.state
+        if track.file == Path(state.turntable.file or ""):
+            self.track = track
+            if self._opening:
+                self._opening = False
+                self.again(time_s)
+
+    def adjust(self, time_s: float, **settings: Any) -> None:
+        state = self._cues.state
+        before, state.turntable = state.turntable, replace(state.turntable, **settings)
+        if state.rehearsing and state.turntable != before and "count_in" not in settings:
+            self.again(time_s)
+
+    def tap(self, time_s: float) -> None:
+        if tempo_bpm := self._taps.tap(time_s):
+            self._correct(tempo_bpm=tempo_bpm / self._cues.state.turntable.speed)
+
+    def scale_tempo(self, time_s: float, factor: float) -> None:
+        self._correct(tempo_bpm=factor * ((self.track and self.track.tempo_bpm) or 120.0))
+
+    def mark_one(self, time_s: float) -> None:
+        if heard := self.position.track:
+            self._correct(one_s=heard.position_s + (time_s - self.position.time_s) * self._cues.state.turntable.speed)
+
+    def _correct(self, **corrections: float) -> None:
+        catalogue = self._cues.production.show.catalogue
+        if catalogue and self.track:
+            self._cues.news.append(
+                Job("turntable", partial(correct_track, Path(catalogue), self.track.file, **corrections))
+            )
+        else:
+            self._cues.news.append(Notice("Corrections are kept in the catalogue; play one of its tracks first."))

@@ -1,0 +1,82 @@
+"""What has been happening on stage, over the seconds that cues and phrases care about."""
+
+import math
+from pathlib import PurePath
+
+from live.files.show.cue import FollowOn
+from live.messages import Motion
+from models.features.motion.frame import StageState
+
+FADER = "fader"  # the camera that the operator's energy fader stands in for
+ENERGY_RISE_S, ENERGY_FALL_S = 2.5, 4.0
+UNSEEN_S = 2.0
+ENTRANCE_S = 0.15  # of movement, so that one odd frame is no entrance
+TAKE_OVER = 1.5  # another camera leads once it sees this many times the energy
+
+
+class _View:
+    def __init__(self) -> None:
+        self.energy, self.seen_s, self.lost = 0.0, -math.inf, True
+
+
+class Stage:
+    def __init__(self) -> None:
+        self.camera = ""
+        self.energy: float | None = None  # None while no dancer can be seen
+        self.phrase: str | None = None
+        self._views: dict[str, _View] = {}
+        self._state: StageState = "lost"
+        self._since_s = self._seen_s = 0.0
+        self._vacant, self._entered_s = True, -math.inf
+
+    def see(self, motion: Motion, now_s: float, chosen_camera: str | None) -> None:
+        frame, view = motion.frame, self._views.setdefault(motion.camera, _View())
+        seconds = min(now_s - view.seen_s, UNSEEN_S)
+        view.energy += (frame.energy - view.energy) * -math.expm1(-seconds / ENERGY_FALL_S)
+        view.seen_s, view.lost = now_s, frame.state == "lost"
+        self.camera = self._lead(motion.camera, now_s) if chosen_camera is None else chosen_camera
+        if motion.camera != self.camera:
+            return
+        self._seen_s = now_s
+        self._enter(frame.state, now_s)
+        if frame.state == "moving":  # Through a freeze the energy keeps its place, so the music returns as it left.
+            energy = frame.energy if self.energy is None else self.energy
+            smoothing_s = ENERGY_RISE_S if frame.energy > energy else ENERGY_FALL_S
+            self.energy = energy + (frame.energy - energy) * -math.expm1(-seconds / smoothing_s)
+            if self._vacant and now_s - self._since_s >= ENTRANCE_S:
+                self._vacant, self._entered_s = False, now_s
+        elif frame.state in ("still", "empty") and now_s - self._since_s > UNSEEN_S:
+            self.energy = (self.energy or 0.0) * math.exp(-seconds / (2 * ENERGY_FALL_S))
+
+    def wait(self, now_s: float) -> None:
+        if now_s - self._seen_s > UNSEEN_S:
+            self._enter("lost", now_s)
+
+    def meets(self, rule: FollowOn, now_s: float, fired_s: float, music_ended: bool) -> bool:
+        """Only what has happened since the cue fired counts."""
+        needed_s = {"still": rule.still_s, "empty": rule.empty_s, "dark": rule.dark_s, "lost": rule.lost_s}.get(
+            self._state
+        )
+        return now_s - fired_s >= rule.min_s and (
+            (rule.after_s is not None and now_s - fired_s >= rule.after_s)
+            or (needed_s is not None and now_s - max(self._since_s, fired_s) >= needed_s)
+            or (rule.enters and self._entered_s > fired_s)
+            or (rule.end and music_ended)
+            or bool(rule.phrase and self.phrase and PurePath(rule.phrase).name == PurePath(self.phrase).name)
+        )
+
+    def _enter(self, state: StageState, now_s: float) -> None:
+        if state != self._state:
+            self._state, self._since_s = state, now_s
+        self._vacant |= state == "empty"
+        if state in ("dark", "lost"):
+            self.energy = None
+
+    def _lead(self, newest: str, now_s: float) -> str:
+        """Of several cameras, the one that sees the most dancing."""
+        lead, rival = self._views.get(self.camera), self._views[newest]
+        if lead is None or self.camera == FADER or now_s - lead.seen_s > UNSEEN_S:
+            return newest
+        return (
+            newest if not rival.lost and (lead.lost or rival.energy > TAKE_OVER * lead.energy + 0.02) else self.camera
+        )

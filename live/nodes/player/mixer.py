@@ -1,0 +1,45 @@
+"""The last stage: synth and tracks, the fade of a stop, the limiter and the ceiling."""
+
+from typing import Protocol
+
+import numpy as np
+
+from live.nodes.player.deck import Stereo
+from live.nodes.player.timing import RATE_HZ
+from models.synth.limiter import Limiter
+
+
+class Voice(Protocol):
+    def send(self, message: bytes, offset_samples: int = 0) -> None: ...
+    def render(self, frames: int) -> Stereo: ...
+    def silence(self) -> None: ...
+
+
+class Mixer:
+    def __init__(self, voice: Voice | None) -> None:
+        self._voice = voice
+        self.ceiling = 1.0
+        self._limiter = Limiter(RATE_HZ)
+        self._peak = 0.0
+
+    def mix(self, midi: list[tuple[int, bytes]], tracks: Stereo, fade_from: float, fade_to: float) -> Stereo:
+        if self._voice is None:
+            return tracks
+        for offset, message in midi:
+            if message[0] < 0xF0:
+                self._voice.send(message, min(offset, len(tracks) - 1))
+        sound = tracks + self._voice.render(len(tracks))
+        if fade_from < 1 or fade_to < 1:
+            sound *= np.linspace(fade_from, fade_to, len(sound), dtype=np.float32)[:, None]
+        sound = self._limiter.process(sound) * np.float32(self.ceiling)
+        self._peak = max(self._peak, float(sound.max()))
+        return sound
+
+    def silence(self) -> None:
+        if self._voice:
+            self._voice.silence()
+
+    def take_peak_db(self) -> float:
+        """The peak since the last call."""
+        peak, self._peak = self._peak, 0.0
+        return 20 * float(np.log10(max(peak, 1e-6)))

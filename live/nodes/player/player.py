@@ -1,0 +1,206 @@
+"""The player node. Audio blocks are its clock: it takes its messages, then plays one block.
+
+What it plays depends only on which messages came before which block, and on the time that they were given. A journal
+of those plays the same samples again.
+"""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from live.files.gestures import Gesture
+from live.messages import Clock, Composed, Direction, Message, Motion, Notice, Passage, Played, Snapshot, Sound
+from live.nodes.node import Failed, Finished, Job, Node, Outputs
+from live.nodes.player.dancer import Dancer
+from live.nodes.player.deck import Deck, Stereo
+from live.nodes.player.keyboard import NOTE_OFF, NOTE_ON, Keyboard
+from live.nodes.player.leader import Leader
+from live.nodes.player.mixer import Mixer, Voice
+from live.nodes.player.playback import Playback
+from live.nodes.player.reports import beats, position, wanted
+from live.nodes.player.sequencer import Mark
+from live.nodes.player.tempo import Tempo
+from live.nodes.player.timing import BLOCK_SAMPLES, RATE_HZ, Ramp, to_gain, to_samples
+
+REPORT_BLOCKS = 16
+ENDING_S, ENDING_FADE_S = 0.7, 0.6  # how any performance closes
+
+
+class Block(NamedTuple):
+    sound: Stereo
+    midi: list[tuple[int, bytes]]  # each with its sample in the block
+    marks: list[Mark]
+    outputs: list[Message | Job]
+
+
+class _Place(Struct):
+    """Where a restarted player takes up."""
+
+    passage: int | None = None
+    ended: bool = False
+    bar: int = 0
+    played_samples: int = 0
+    tempo: tuple[float, bool] | None = None
+    held: list[tuple[int, int]] = []
+
+
+class Player(Node):
+    subscribes = (Direction, Composed, Motion, Sound, Clock)
+
+    def __init__(self, voice: Voice | None, gestures: tuple[Gesture, ...], sends_clock: bool = False) -> None:
+        """With no voice it makes only MIDI, and sooner."""
+        self._keyboard = Keyboard()
+        self._playback = Playback(self._keyboard, sends_clock)
+        self._mixer = Mixer(voice)
+        self._dancer, self._leader = Dancer(gestures), Leader()
+        self._direction = Direction()
+        self._fade = Ramp(1.0)  # of a stop, which takes the reverb's tail with it
+        self._restored = _Place()
+        self._blocks = 0
+        self._report_due = False
+        self._lately: deque[Stereo] = deque(maxlen=REPORT_BLOCKS // 2)
+
+    def receive(self, now_s: float, message: object) -> Outputs:
+        """`now_s` is when the next block will be heard."""
+        playback = self._playback
+        match message:
+            case Motion(frame, camera) if camera == self._direction.camera:
+                self._dancer.see(frame)
+                self._answer()
+                if playback.ensemble and not self._direction.paused:
+                    self._leader.see(frame, now_s + self._direction.camera_delay_s, playback.ensemble)
+            case Sound(frame) if playback.ensemble:
+                self._leader.hear(frame, now_s, playback.ensemble)
+            case Clock(pulse) if playback.ensemble:
+                self._leader.obey(pulse, now_s, playback.ensemble)
+            case Composed(passage, index, bar):
+                playback.bars[passage, index] = bar
+            case Direction() if message != self._direction:
+                self._take(message)
+            case Finished(name, result) if deck := playback.decks.get(int(name)):
+                deck.fill(result)
+            case Failed(name, reason) if deck := playback.decks.get(int(name)):
+                deck.fill(None)
+                return [Notice(reason)]
+        return ()
+
+    def play(self, heard_s: float) -> Block:
+        playback, keyboard = self._playback, self._keyboard
+        if self._dancer.wait(BLOCK_SAMPLES / RATE_HZ):
+            self._answer()
+        fade_from, waiting = self._fade.value, self._waiting()
+        is_ready = waiting is not None and playback.is_ready(waiting, self._place_in(waiting).bar)
+        self._fade.advance(BLOCK_SAMPLES)
+        if self._fade.target == 0 and (is_ready or self._fade.value == 0):
+            self._finish_stopping()
+        playback.pace(BLOCK_SAMPLES)
+        tracks = np.zeros((BLOCK_SAMPLES, 2), np.float32)
+        outputs: list[Message | Job] = [*beats(playback, heard_s)] if playback.deck else []
+        if waiting and is_ready and (wait := playback.samples_until(waiting.land)) < BLOCK_SAMPLES:
+            playback.play(tracks[:wait])
+            self._land(waiting)
+            playback.play(tracks[wait:])
+        else:
+            playback.play(tracks)
+        sound = self._mixer.mix(keyboard.sent, tracks, fade_from, self._fade.value)
+        if self._fade.value == 0:
+            self._fade = Ramp(1.0)
+        block = Block(sound, keyboard.sent, playback.marks, outputs)
+        self._report(block, heard_s)
+        keyboard.sent, keyboard.offset, playback.marks = [], 0, []
+        return block
+
+    def last_direction(self) -> Direction:
+        return replace(self._direction, passage=None, ready=(), stop_s=ENDING_FADE_S)
+
+    def ending(self) -> Iterator[Block]:
+        """Fade out and release everything."""
+        self._take(self.last_direction())
+        return (self.play(0.0) for _ in range(to_samples(ENDING_S) // BLOCK_SAMPLES))
+
+    def snapshot(self) -> bytes:
+        playback, place = self._playback, self._restored
+        if passage := playback.passage:
+            lead, place = playback.lead, _Place(passage.id)
+            place.ended = lead is None or lead.ended
+            if isinstance(lead, Deck):
+                place.played_samples = lead.played_samples
+            elif lead:
+                place.bar, place.tempo = lead.sequencer.index, (lead.tempo.steady_bpm, lead.tempo.led)
+        place.held = list(self._keyboard.held)
+        return msgpack.encode(place)
+
+    def restore(self, snapshot: bytes) -> None:
+        self._restored = msgpack.decode(snapshot, type=_Place)
+        for channel, pitch in self._restored.held:
+            self._keyboard.send(NOTE_OFF | channel, pitch, 0)
+        self._keyboard.panic(dead=False)
+
+    def _take(self, direction: Direction) -> None:
+        playback, passage = self._playback, direction.passage
+        hurried = direction.stop_s < self._direction.stop_s or self._direction.passage is not None
+        self._direction, self._report_due = direction, True
+        self._mixer.ceiling = to_gain(direction.ceiling_db)
+        if passage is None:
+            if hurried:
+                self._fade.go(0.0, direction.stop_s)
+                if playback.ensemble:  # An outside synth must fade too.
+                    playback.ensemble.gain.go(0.0, direction.stop_s)
+        elif self._place_in(passage).ended or (playback.passage and playback.passage.id == passage.id):
+            playback.revise(passage)
+        for coming in filter(None, (self._waiting(), *direction.ready)):
+            if coming.excerpt and coming.id not in playback.decks:
+                playback.decks[coming.id] = Deck(str(coming.id), coming.excerpt, self._place_in(coming).played_samples)
+        playback.pause(direction.paused)
+        self._answer()
+
+    def _waiting(self) -> Passage | None:
+        """The passage that has yet to land."""
+        passage, playing = self._direction.passage, self._playback.passage
+        return None if passage is None or (playing and playing.id == passage.id) else passage
+
+    def _place_in(self, passage: Passage) -> _Place:
+        return self._restored if passage.id == self._restored.passage else _Place()
+
+    def _land(self, passage: Passage) -> None:
+        place = self._place_in(passage)
+        self._playback.land(passage, place.bar, Tempo(*place.tempo) if place.tempo else None)
+        self._playback.pause(self._direction.paused)
+        self._restored, self._report_due = _Place(), True
+        self._answer()
+
+    def _finish_stopping(self) -> None:
+        self._fade.go(0.0, 0.0)
+        self._playback.stop()
+        self._keyboard.panic(dead=self._direction.passage is None and not self._direction.stop_s)
+        self._mixer.silence()
+        self._report_due = True
+
+    def _answer(self) -> None:
+        if passage := self._playback.passage:
+            controls = self._dancer.reflex.controls(passage.follow)
+            self._playback.answer(self._dancer.stillness(passage), controls, to_gain(self._direction.volume_db))
+
+    def _report(self, block: Block, heard_s: float) -> None:
+        playback, outputs = self._playback, block.outputs
+        self._blocks += 1
+        outputs += beats(playback, heard_s) if block.marks else ()
+        outputs += filter(None, (deck.job() for deck in playback.decks.values()))
+        if any(data[0] & 0xF0 == NOTE_ON for _, data in block.midi):
+            outputs.append(Snapshot("player", self.snapshot()))  # so that no kill can strand these notes
+        if playback.passage and playback.passage.listen:
+            self._lately.append(block.sound)
+            if len(self._lately) == self._lately.maxlen:
+                start_s = heard_s - (len(self._lately) - 1) * BLOCK_SAMPLES / RATE_HZ
+                outputs.append(Played(start_s, np.concatenate(self._lately).mean(axis=1).tobytes(), RATE_HZ))
+                self._lately.clear()
+        if self._report_due or self._blocks % REPORT_BLOCKS == 0 or any(mark.tick == 0 for mark in block.marks):
+            self._report_due, waiting = False, self._waiting()
+            coming = [*filter(None, (waiting, *self._direction.ready))]
+            playback.keep_only({passage.id for passage in coming})
+            outputs += wanted(playback, [(each.id, self._place_in(each).bar) for each in coming if each.notes])
+            outputs.append(position(playback, heard_s, waiting, self._mixer.take_peak_db()))

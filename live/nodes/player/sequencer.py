@@ -1,0 +1,117 @@
+"""Turns bars into MIDI at exact samples.
+
+The position is an integer count of 2^-32 ticks that grows by an integer step each sample. Python's integers do not
+overflow, so six weeks in sounds like the first minute, and the tempo may change between any two calls.
+"""
+
+from heapq import heappop, heappush
+from typing import NamedTuple
+
+from live.nodes.player.keyboard import Keyboard
+from live.nodes.player.timing import RATE_HZ
+from models.variation.score import CHANNELS, TICKS_PER_QUARTER, Bar, Note
+
+TICK = 1 << 32
+MARK_TICKS = TICKS_PER_QUARTER // 4
+CLOCK_TICKS = TICKS_PER_QUARTER // 24
+MIDI_CLOCK = 0xF8
+# The order of things that fall on one tick.
+_OFF, _CONTROL, _MARK, _CLOCK, _ON = range(5)
+
+
+class Mark(NamedTuple):
+    """A sixteenth note has passed. Tempo maps and beat messages are made of these."""
+
+    offset: float  # samples into the block, unrounded
+    tick: int
+    bar: Bar
+    bar_index: int  # in its passage
+    tick_samples: float
+
+
+class Sequencer:
+    def __init__(self, keyboard: Keyboard, bar: Bar, index: int, sends_clock: bool) -> None:
+        self.muted = False  # keeps the count and strikes nothing
+        self.marks: list[Mark] = []
+        self._keyboard, self._sends_clock = keyboard, sends_clock
+        self._position = self._bar_start = 0
+        self._step = 1
+        self._queue: list[tuple[int, int, int, int, int, int]] = []  # tick, kind, channel, number, value, end tick
+        self._sounding: dict[tuple[int, int], tuple[int, int]] = {}  # end tick and velocity, by channel and pitch
+        self._load(bar, index)
+
+    @property
+    def tick(self) -> float:
+        """The place in the bar."""
+        return self._position / TICK - self._bar_start
+
+    @property
+    def ringing(self) -> bool:
+        return bool(self._sounding)
+
+    def set_tempo(self, beats_per_minute: float) -> None:
+        self._step = round(beats_per_minute / 60 * self.bar.beat_ticks / RATE_HZ * TICK)
+
+    def next_bar(self, bar: Bar, index: int) -> None:
+        self._bar_start += self.bar.length_ticks
+        self._load(bar, index)
+
+    def samples_until(self, tick: int) -> int:
+        """Until a tick of this bar."""
+        return max(0, -((self._position - (self._bar_start + tick) * TICK) // self._step))
+
+    def next_beat_tick(self) -> int:
+        """The first beat that has not sounded."""
+        sounded = (self._position - self._step) // TICK - self._bar_start
+        return min((sounded // self.bar.beat_ticks + 1) * self.bar.beat_ticks, self.bar.length_ticks)
+
+    def add(self, note: Note) -> None:
+        start = self._bar_start + note.tick
+        heappush(self._queue, (start, _ON, note.channel, note.pitch, note.velocity, start + max(note.length_ticks, 1)))
+
+    def advance(self, samples: int) -> None:
+        """Play on from the keyboard's offset, at most to the end of the bar."""
+        keyboard, queue, start = self._keyboard, self._queue, self._keyboard.offset
+        last_tick = (self._position + (samples - 1) * self._step) // TICK
+        while queue and queue[0][0] <= last_tick:
+            tick, kind, channel, number, value, end_tick = heappop(queue)
+            keyboard.offset = start + self.samples_until(tick - self._bar_start)
+            if kind == _ON:
+                self._sounding[channel, number] = (end_tick, value)
+                heappush(queue, (end_tick, _OFF, channel, number, 0, end_tick))
+                if not self.muted:
+                    keyboard.strike(channel, number, value)
+            elif kind == _OFF:
+                # When a pitch overlaps itself, the later note decides when it ends.
+                if self._sounding.get((channel, number), (None,))[0] == end_tick:
+                    del self._sounding[channel, number]
+                    keyboard.lift(channel, number)
+            elif kind == _CONTROL:
+                keyboard.control(channel, number, value)
+            elif kind == _CLOCK:
+                keyboard.send(MIDI_CLOCK)
+            else:
+                offset = start + (tick * TICK - self._position) / self._step
+                self.marks.append(Mark(offset, tick - self._bar_start, self.bar, self.index, TICK / self._step))
+        self._position += samples * self._step
+        keyboard.offset = start + samples
+
+    def strike_again(self) -> None:
+        """After a hush or a pause, bring in the notes that should be sounding now."""
+        for (channel, pitch), (end_tick, velocity) in self._sounding.items():
+            lasts = end_tick - self._position // TICK > MARK_TICKS // 2
+            if lasts and channel != CHANNELS["drums"] and (channel, pitch) not in self._keyboard.held:
+                self._keyboard.strike(channel, pitch, velocity)
+
+    def _load(self, bar: Bar, index: int) -> None:
+        self.bar, self.index = bar, index
+        for note in bar.notes:
+            self.add(note)
+        for control in bar.controls:
+            heappush(
+                self._queue,
+                (self._bar_start + control.tick, _CONTROL, control.channel, control.number, control.value, 0),
+            )
+        for kind, spacing in [(_MARK, MARK_TICKS), *([(_CLOCK, CLOCK_TICKS)] if self._sends_clock else [])]:
+            for tick in range(0, bar.length_ticks, spacing):
+                heappush(self._queue, (self._bar_start + tick, kind, 0, 0, 0, 0))

@@ -1,0 +1,128 @@
+"""The live runner: a process for each node. This one holds the bus, supervises and records, and opens no device."""
+
+import logging
+import math
+import threading
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from live.files.recording.recorder import Recorder
+from live.files.show.billing import Billing
+from live.files.show.show import Show
+from live.files.show.sources import NONE
+from live.messages import TOPICS, Event, Message, Notice, Refused
+from live.runtime.assignment import Assignment
+from live.runtime.bus import Link, start_broker
+from live.runtime.desk import Desk
+from live.runtime.log import log_path, start_log
+from live.runtime.report import Report
+from live.runtime.supervisor import FREE_RESTARTS, Supervisor
+from models.refusal import Refusal
+
+POLL_MS = 20
+FADING_S = 0.7  # the player's ending, which counts within --seconds
+LEAVING_S = 3.0  # a worker that takes longer to stop is killed
+
+
+class LiveShow:
+    def __init__(self, billing: Billing, show: Show, text: str) -> None:
+        self.address = start_broker()
+        self.supervisor = Supervisor(start_log())
+        self._link = Link(self.address)
+        self._link.subscribe(TOPICS.values())
+        self.desk, self.report = Desk(self._link, self.supervisor), Report()
+        self.stopping = threading.Event()
+        self._billing, self._show, self._text = billing, replace(show, cue=()), text
+        self._recorder: Recorder | None = None
+
+    def hire(self, kind: str, device: str | None = None, name: str | None = None) -> None:
+        self.supervisor.hire(
+            Assignment(kind, name or kind, self.address, self._billing, self._show, self._text, device)
+        )
+
+    def prepare(self) -> None:
+        """Start those that make the first sound, and the cameras. The rest would only slow them down."""
+        devices = self._show.devices
+        self.hire("player", devices.speakers)
+        self.hire("composer")
+        self.hire("conductor")
+        for number, camera in enumerate(devices.cameras, 1):
+            if camera != NONE:
+                self.hire("camera", camera, f"camera {number}" if len(devices.cameras) > 1 else "camera")
+
+    def wait_until_ready(self) -> bool:
+        """False if the user gave up first."""
+        workers = self.supervisor.workers
+        self._serve(lambda: self.stopping.is_set() or all(worker.heartbeat for worker in workers.values()))
+        return not self.stopping.is_set()
+
+    def begin(self, record: Path | None, recording_s: float | None = None) -> None:
+        """Start the show's clock. From this moment commands are obeyed."""
+        show = self._show
+        self.report.begin()
+        self._recorder = Recorder(record, self._billing, show.soundfont, recording_s) if record else None
+        self.supervisor.origin_s = time.monotonic()
+        self.supervisor.poll()
+        if show.devices.mic != NONE:
+            self.hire("microphone", show.devices.mic)
+        if show.catalogue:
+            self.hire("recommender")
+
+    def perform(self, seconds: float | None) -> None:
+        end_s = math.inf if seconds is None else seconds - FADING_S
+        self._serve(lambda: self.stopping.is_set() or self.desk.now_s() >= end_s)
+        self.supervisor.workers["player"].dismiss()
+        summary = self.report.summary(self.desk.now_s()) | {"seconds": round(self.desk.now_s() + FADING_S, 1)}
+        self.close()
+        if self._recorder:
+            self._recorder.close(summary)
+
+    def close(self) -> None:
+        """The player fades out and releases its notes. Nothing is left running, even if something hangs."""
+        workers, deadline_s = self.supervisor.workers.values(), time.monotonic() + LEAVING_S
+        for worker in workers:
+            (worker.dismiss if worker.begun else worker.kill)()
+        while time.monotonic() < deadline_s and any(worker.process.poll() is None for worker in workers):
+            self._receive()
+        for worker in workers:
+            worker.kill()
+        self._receive()
+
+    def _serve(self, done: Callable[[], bool]) -> None:
+        polled_s = 0.0
+        while not done():
+            self._receive()
+            if time.monotonic() - polled_s < POLL_MS / 1000:
+                continue
+            polled_s = time.monotonic()
+            self.desk.resend()
+            for event in self.supervisor.poll():
+                self._hear(event)
+                self._give_up_if_it_cannot_start(event)
+
+    def _receive(self) -> None:
+        if self._link.incoming.poll(POLL_MS):
+            for message in self._link.receive():
+                self._hear(message)
+
+    def _hear(self, message: Message) -> None:
+        if isinstance(message, Refused) and self.supervisor.origin_s is None:
+            raise Refusal(message.sentence)
+        if isinstance(message, Event | Notice | Refused):
+            logging.info(message)
+        self.supervisor.hear(message)
+        self.report.hear(message)
+        self.desk.hear(message)
+        try:
+            if self._recorder:
+                self._recorder.keep(message)
+        except OSError as error:
+            self._hear(Notice(f"The recording has stopped ({error.strerror}), and the show goes on; free some space."))
+
+    def _give_up_if_it_cannot_start(self, restart: Event) -> None:
+        name = str(restart.details["worker"])
+        if self.supervisor.origin_s is None and self.supervisor.workers[name].failures >= FREE_RESTARTS:
+            raise Refusal(f"The {name} cannot start ({restart.details['why']}); {log_path()} says why.")

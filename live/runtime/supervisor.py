@@ -1,0 +1,122 @@
+"""Starts the workers, and starts again any that dies or stops beating, with its last snapshot and its same device."""
+
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+import psutil
+
+import live
+from live.messages import Event, Heartbeat, Loaded, Message, Snapshot
+from live.runtime.assignment import Assignment
+
+HUNG_S = 2.0  # without a heartbeat
+STARTING_S = 120.0  # the first start ever compiles
+HEALTHY_S = 10.0  # a worker that lived this long is started again at once
+FREE_RESTARTS, BACK_OFF_S, LONGEST_BACK_OFF_S = 3, 0.25, 8.0
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+)
+
+
+class Worker:
+    def __init__(self, assignment: Assignment, log: int) -> None:
+        self.assignment, self._log = assignment, log
+        self.heartbeat: Heartbeat | None = None  # the latest from the present process
+        self.restarts = self.failures = 0
+        self.start_at_s: float | None = None
+        self.start()
+
+    def start(self) -> None:
+        self.heartbeat, self.start_at_s, self.begun = None, None, False
+        self.started_s = self.heard_s = time.monotonic()
+        # A process group of its own keeps Ctrl-C from it, so that the show can end in order.
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "live.runtime.worker", self.assignment.name],
+            stdin=subprocess.PIPE,
+            stdout=self._log,
+            stderr=self._log,
+            bufsize=0,
+            cwd=Path(live.__file__).parents[1],
+            env=os.environ | ONE_THREAD,
+            process_group=0,
+        )
+        self.tell(msgspec.json.encode(self.assignment))
+
+    def tell(self, line: bytes) -> None:
+        assert self.process.stdin
+        with suppress(OSError, ValueError):  # It has died, which the next poll finds.
+            self.process.stdin.write(line + b"\n")
+
+    def dismiss(self) -> None:
+        assert self.process.stdin
+        self.process.stdin.close()
+
+    def kill(self) -> None:
+        if self.process.poll() is None:
+            with suppress(psutil.Error):
+                for child in psutil.Process(self.process.pid).children(recursive=True):
+                    child.kill()
+            self.process.kill()
+        self.dismiss()
+        with suppress(subprocess.TimeoutExpired):  # A driver can hold a process in the kernel.
+            self.process.wait(0.5)
+
+
+class Supervisor:
+    def __init__(self, log: int) -> None:
+        self.workers: dict[str, Worker] = {}
+        self.origin_s: float | None = None
+        self._log = log
+        self._polled_s = time.monotonic()
+
+    def hire(self, assignment: Assignment) -> None:
+        self.workers[assignment.name] = Worker(assignment, self._log)
+
+    def hear(self, message: Message) -> None:
+        match message:
+            case Heartbeat(name, process_id) if (worker := self.workers.get(name)) and process_id == worker.process.pid:
+                worker.heartbeat, worker.heard_s = message, time.monotonic()
+                # What was found by itself is asked for by name from now on, so that nothing else can take its place.
+                worker.assignment.device = worker.assignment.device or message.device
+            case Snapshot(name, state) if worker := self.workers.get(name):
+                worker.assignment.snapshot = state
+            case Loaded(text):
+                for worker in self.workers.values():
+                    worker.assignment.text = text
+
+    def poll(self) -> list[Event]:
+        now_s, events = time.monotonic(), []
+        stalled_s, self._polled_s = now_s - self._polled_s, now_s
+        for name, worker in list(self.workers.items()):
+            if stalled_s > HUNG_S / 2:  # It was this process that was not listening.
+                worker.heard_s = now_s
+            if worker.start_at_s is not None:
+                if now_s >= worker.start_at_s:
+                    worker.start()
+            elif worker.process.poll() == 0:  # Its work is done, or there is none.
+                self.workers.pop(name).dismiss()
+            elif cause := self._fault(worker, now_s):
+                self._restart(worker, now_s)
+                events.append(Event(now_s - (self.origin_s or now_s), "restart", {"worker": name, "why": cause}))
+            elif worker.heartbeat and self.origin_s is not None and not worker.begun:
+                worker.begun = True
+                worker.tell(str(self.origin_s).encode())
+        return events
+
+    def _fault(self, worker: Worker, now_s: float) -> str | None:
+        if (code := worker.process.poll()) is not None:
+            return f"it stopped with code {code}"
+        steady = worker.heartbeat and worker.assignment.kind != "indexer"  # An indexer yields to everything else.
+        return "it hung" if now_s - worker.heard_s > (HUNG_S if steady else STARTING_S) else None
+
+    def _restart(self, worker: Worker, now_s: float) -> None:
+        worker.kill()
+        worker.failures = 1 if now_s - worker.started_s > HEALTHY_S else worker.failures + 1
+        worker.restarts, worker.heartbeat = worker.restarts + 1, None
+        wait_s = BACK_OFF_S * 2 ** min(worker.failures - FREE_RESTARTS, 10) if worker.failures > FREE_RESTARTS else 0.0
+        worker.start_at_s = now_s + min(wait_s, LONGEST_BACK_OFF_S)

@@ -1,0 +1,29 @@
+"""A worker's entry. The argument only names it in a list of processes; its assignment comes on stdin."""
+
+import os
+import sys
+import traceback
+from importlib import import_module
+
+import msgspec
+
+from live.runtime.assignment import Assignment
+from live.runtime.worker.host import Host
+from models.refusal import Refusal
+
+
+def main() -> int:
+    host = Host(msgspec.json.decode(sys.stdin.buffer.readline(), type=Assignment))
+    try:
+        import_module(f"live.runtime.worker.{host.assignment.kind}").work(host)
+    except Refusal as refusal:
+        host.refuse(str(refusal))
+        return 2
+    except Exception:
+        traceback.print_exc()
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    os._exit(main())  # Closing a device that has gone can hang for good, and the system closes it anyway.

@@ -1,0 +1,47 @@
+"""The camera's worker: a device, a stream, a file played in real time, or the drawn dancer."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from live.devices.camera import list_cameras, read_camera
+from live.files.show.sources import is_file
+from live.files.video import read_frames, video_seconds
+from live.nodes.camera import Camera, Picture
+from live.runtime.assignment import DRAWN
+from live.runtime.worker.host import Host
+from live.runtime.worker.sensor import looped, sense
+from models.features.motion.drawn import DrawnDancer
+from models.refusal import Refusal
+
+DRAWN_FPS = 30
+DRAWN_TURN_S = 24.0
+DRAWN_TURNS = (("sway", 84.0), ("groove", 108.0), ("strike", 126.0), ("drift", 72.0), ("leap", 96.0))
+DRAWN_FREEZES = ((DRAWN_TURN_S - 2.5, DRAWN_TURN_S),)
+
+
+def work(host: Host) -> None:
+    host.device = source = host.assignment.device or next(iter(list_cameras()), DRAWN)
+    length_s = video_seconds(Path(source)) if is_file(source) else None
+    if is_file(source) and not length_s:
+        raise Refusal(f"{source} holds no moving picture that can be read; choose a video of the dancing.")
+
+    def read() -> Iterator[Picture]:
+        if source == DRAWN:
+            return _drawn(host)
+        if length_s:
+            return (Picture(*timed) for timed in looped(host, lambda: read_frames(Path(source)), length_s))
+        pictures = (pixels for _, pixels in read_frames(source)) if "://" in source else read_camera(source)
+        return (Picture(host.now_s(), pixels) for pixels in pictures)
+
+    sense(host, Camera(host.assignment.name), read, keep=1)
+
+
+def _drawn(host: Host) -> Iterator[Picture]:
+    dancers = [DrawnDancer(tempo, style, seed, DRAWN_FREEZES) for seed, (style, tempo) in enumerate(DRAWN_TURNS)]
+    while True:
+        time_s = (int(host.now_s() * DRAWN_FPS) + 1) / DRAWN_FPS
+        turn, into_s = divmod(time_s, DRAWN_TURN_S)
+        pixels = dancers[int(turn) % len(dancers)].picture(into_s)
+        time.sleep(max(time_s - host.now_s(), 0.0))
+        yield Picture(time_s, pixels)

@@ -1,0 +1,138 @@
+"""What every worker gives its node: the bus, the clock, a thread for jobs, a heartbeat, and word of when to stop."""
+
+import faulthandler
+import gc
+import os
+import socket
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import zmq
+
+from live.messages import FRESH_S, Heartbeat, Message, Motion, Refused, Snapshot, Sound
+from live.nodes.node import Job, Node, Outputs
+from live.runtime.assignment import Assignment
+from live.runtime.bus import Link
+
+BEAT_S, WAITING_BEAT_S = 0.25, 0.01
+SWITCH_S = 0.0005  # so that the audio callback, or a GO, never waits long for a job's thread
+LAST_WORDS_S = 0.1  # for the bus to carry them
+ABANDONED_S = 2.5  # with no supervisor left to kill it, a worker that cannot stop kills itself
+# The player must never wait for the others, and the dancer's reflex must not wait for a search.
+NICENESS = {"player": -15, "camera": -5, "conductor": -5, "composer": 2, "recommender": 5, "indexer": 19}
+
+
+class Host:
+    def __init__(self, assignment: Assignment) -> None:
+        self.assignment = assignment
+        self.link = Link(assignment.address)
+        self.origin_s: float | None = None
+        self.stopping = threading.Event()
+        self.device: str | None = None
+        self.awaits_input = False
+        self.troubles: dict[str, str] = {}
+        self.underruns = self.dropped_frames = 0
+        self._inbox: deque[object] = deque()
+        self._bell, self._ringer = socket.socketpair()
+        self._ringer.setblocking(False)
+        self._jobs = ThreadPoolExecutor(1)
+        self._beat_s = 0.0
+        with suppress(OSError, AttributeError):  # Raising a priority takes a right that not every user has.
+            os.nice(NICENESS.get(assignment.kind, 0))
+        sys.setswitchinterval(SWITCH_S)
+        self.spawn(self._listen_to_supervisor)
+
+    def now_s(self) -> float:
+        return time.monotonic() - (self.origin_s or 0.0)
+
+    def spawn(self, work: Callable[[], object]) -> None:
+        """If the thread fails, so does the worker, and the supervisor starts it again."""
+
+        def guarded() -> None:
+            try:
+                work()
+            except Exception:
+                sys.excepthook(*sys.exc_info())
+                os._exit(1)
+
+        threading.Thread(target=guarded, daemon=True).start()
+
+    def ready(self, node: Node) -> None:
+        """Warm the node up, then beat until the show begins."""
+        self.link.subscribe(node.subscribes)
+        node.warm_up()
+        if self.assignment.snapshot:
+            node.restore(self.assignment.snapshot)
+        gc.freeze()  # Collections now pass over all that was loaded, and take microseconds.
+        while self.origin_s is None and not self.stopping.wait(WAITING_BEAT_S):
+            self.beat()
+
+    def serve(self, node: Node) -> None:
+        poller = zmq.Poller()
+        poller.register(self.link.incoming, zmq.POLLIN)
+        poller.register(self._bell.fileno(), zmq.POLLIN)
+        tick_s = 0.0
+        while not self.stopping.is_set():
+            if self.now_s() >= tick_s:
+                tick_s = self.now_s() + node.tick_s
+                self.emit(node.tick(self.now_s()))
+            if time.monotonic() - self._beat_s >= BEAT_S:
+                self.beat(node.snapshot())
+            wait_s = min(max(tick_s - self.now_s(), 0.0), BEAT_S)
+            if self._bell.fileno() in dict(poller.poll(int(1000 * wait_s) + 1)):
+                self._bell.recv(4096)
+            for message in self.inputs():
+                self.emit(node.receive(self.now_s(), message))
+
+    def post(self, message: object, keep: int | None = None) -> None:
+        """Hand the node a device's input or a job's result. With `keep`, older ones are dropped beyond that many."""
+        with suppress(IndexError):
+            while keep and len(self._inbox) >= keep:
+                self._inbox.popleft()
+                self.dropped_frames += 1
+        self._inbox.append(message)
+        with suppress(BlockingIOError):
+            self._ringer.send(b"!")
+
+    def inputs(self) -> Iterator[object]:
+        with suppress(IndexError):
+            for _ in range(len(self._inbox)):
+                yield self._inbox.popleft()
+        for message in self.link.receive():
+            if not isinstance(message, Motion | Sound) or self.now_s() - message.frame.time_s < FRESH_S:
+                yield message
+
+    def emit(self, outputs: Outputs) -> None:
+        for output in outputs:
+            if isinstance(output, Job):
+                self._jobs.submit(lambda job: self.post(job.run()), output)
+            else:
+                self.link.publish(output)
+
+    def beat(self, snapshot: bytes = b"") -> None:
+        self._beat_s, name, trouble = time.monotonic(), self.assignment.name, " ".join(self.troubles.values())
+        working = not (trouble or self.awaits_input)
+        counts = (self.underruns, self.dropped_frames, self.link.malformed)
+        self.link.publish(Heartbeat(name, os.getpid(), self.device, trouble or None, working, *counts))
+        if snapshot:
+            self.link.publish(Snapshot(name, snapshot))
+
+    def refuse(self, sentence: str) -> None:
+        self.last_words(Refused(self.assignment.name, sentence))
+
+    def last_words(self, *messages: Message) -> None:
+        time.sleep(LAST_WORDS_S)
+        self.emit(messages)
+        time.sleep(LAST_WORDS_S)
+
+    def _listen_to_supervisor(self) -> None:
+        for line in sys.stdin.buffer:
+            self.origin_s = float(line)
+        faulthandler.dump_traceback_later(ABANDONED_S, exit=True)
+        self.stopping.set()
+        self.post(None)

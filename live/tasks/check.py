@@ -1,0 +1,77 @@
+"""What would go wrong with a show, found before the house opens."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from live.devices.naming import find
+from live.files.catalogue.tracks import list_dances, list_tracks
+from live.files.profile import read_scene_network
+from live.files.show.billing import Billing
+from live.files.show.lines import Lines, Problem
+from live.files.show.production import inspect_production
+from live.files.show.show import Devices, Show
+from live.files.show.sources import NONE, is_file, locate_sensors
+from live.nodes.player.build import build_player
+from models.refusal import Refusal
+
+KINDS = {
+    "camera": "camera",
+    "mic": "microphone",
+    "speakers": "speaker",
+    "midi_out": "MIDI port",
+    "midi_in": "MIDI port",
+}
+
+
+def check_show(path: Path) -> tuple[list[Problem], list[Problem]]:
+    """Problems, and remarks on what will play but perhaps not as meant."""
+    production, problems = inspect_production(Billing(str(path.absolute())))
+    show, lines, folder = production.show, Lines(production.text), path.absolute().parent
+    for key, trial in _trials(show, folder):
+        try:
+            trial()
+        except Refusal as refusal:
+            problems.append(Problem(lines.find(None, key), str(refusal)))
+    learned: set[str] = set()
+    with suppress(Refusal):  # It is among the problems already.
+        learned = {dance.name for dance in list_dances(Path(show.catalogue))} if show.catalogue else set()
+    network, remarks = read_scene_network(folder), []
+    for index, cue in enumerate(show.cue):
+        if cue.scene and (words := network.unknown_words(cue.scene)):
+            sentence = f"Terpsi does not know {', '.join(words)}, so use other words or state a mood."
+            remarks.append(Problem(lines.find(index, "scene"), sentence))
+        for phrase in (rule.phrase for rule in cue.next if rule.phrase and show.catalogue):
+            if Path(phrase).name not in learned:
+                problems.append(
+                    Problem(
+                        lines.find(index, "phrase"),
+                        f"the catalogue has no dance {Path(phrase).name}; teach it with terpsi learn.",
+                    )
+                )
+    return sorted(set(problems)), remarks
+
+
+def _trials(show: Show, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
+    yield "soundfont", partial(build_player, folder, show.soundfont)
+    if show.catalogue:
+        yield "catalogue", partial(list_tracks, Path(show.catalogue))
+    for key in KINDS:
+        for name in show.devices.cameras if key == "camera" else [getattr(show.devices, key)]:
+            if name not in (None, NONE, "virtual"):
+                yield key, partial(_try_device, key, name, folder)
+
+
+def _try_device(key: str, name: str, folder: Path) -> None:
+    from live.devices.survey import survey
+    from live.files.audio import read_samples
+    from live.files.video import read_frames
+
+    if key in ("camera", "mic"):
+        name = locate_sensors(Devices(mic=name), folder).mic or name
+        if is_file(name) or "://" in name:
+            next(read_frames(name) if key == "camera" else read_samples(Path(name)))
+            return
+    if not (name.startswith("/dev/") and Path(name).exists()):
+        find(name, survey()[0][key], KINDS[key])
