@@ -1,0 +1,80 @@
+"""A SoundFont in place of the built-in instruments, played by FluidSynth. Notes start on a slice, not on a sample."""
+
+from collections.abc import Callable
+from ctypes import c_double, c_int, c_void_p
+from typing import Any
+
+import fluidsynth
+import numpy as np
+
+from models.synth import channel as midi
+from models.synth.stream import Stream
+
+GAIN = 0.5  # brings the common General MIDI fonts near the built-in synth's loudness
+POLYPHONY = 128
+BRIGHTNESS_CENTS = 3600  # either way; most fonts leave the filter wide open, so it has far to close
+
+# From FluidSynth's headers.
+BIPOLAR_CONTROLLER, FILTER_CUTOFF, OVERWRITE, LOG_LEVELS = 2 | 16, 8, 0, 5
+
+
+def _bound(name: str, *arguments: type, result: type | None = c_int) -> Callable[..., Any]:
+    """A function of the library that pyfluidsynth leaves out."""
+    return fluidsynth.cfunc(name, result, *((f"_{at}", kind, 1) for at, kind in enumerate(arguments)))
+
+
+_write_float = _bound("fluid_synth_write_float", c_void_p, c_int, *[c_void_p, c_int, c_int] * 2)
+
+
+class SoundFontSynth(Stream):
+    def __init__(self, font: str, rate_hz: int) -> None:
+        """Raises ValueError if FluidSynth cannot load the font."""
+        super().__init__(rate_hz)
+        for level in range(LOG_LEVELS):  # It would write to the terminal from the audio thread.
+            _bound("fluid_set_log_function", c_int, c_void_p, c_void_p)(level, None, None)
+        self._fluid = fluidsynth.Synth(GAIN, rate_hz, 16, **{"synth.polyphony": POLYPHONY, "synth.chorus.active": 0})
+        self._add_brightness()
+        if self._fluid.sfload(font, update_midi_preset=1) < 0:
+            raise ValueError("FluidSynth could not load it")
+        self._channels = [midi.Channel() for _ in range(16)]
+        self._clear()
+
+    def _mix(self, out: np.ndarray) -> None:
+        address = out.ctypes.data
+        _write_float(self._fluid.synth, len(out), address, 0, 2, address, 1, 2)
+
+    def _obey(self, message: bytes, delay_samples: int) -> None:
+        kind, number = message[0] & 0xF0, message[0] & 0x0F
+        if kind == midi.NOTE_ON:
+            self._fluid.noteon(number, message[1], message[2])
+        elif kind == midi.NOTE_OFF:
+            self._fluid.noteoff(number, message[1])
+        elif kind == midi.PROGRAM:
+            self._channels[number].program = message[1]
+            self._fluid.program_change(number, message[1])
+        elif kind == midi.PITCH_BEND:
+            self._fluid.pitch_bend(number, message[2] * 128 + message[1] - 8192)
+        else:
+            if message[1] in self._channels[number].controllers:
+                self._channels[number].controllers[message[1]] = message[2]
+            elif message[1] == midi.RESET_CONTROLLERS:
+                self._channels[number].reset_controllers()
+            self._fluid.cc(number, message[1], message[2])
+
+    def _clear(self) -> None:
+        """Only a whole reset empties FluidSynth's reverb, so each channel is then told its settings again."""
+        self._fluid.system_reset()
+        for number, channel in enumerate(self._channels):
+            self._fluid.program_change(number, channel.program)
+            for controller, value in channel.controllers.items():
+                self._fluid.cc(number, controller, value)
+
+    def _add_brightness(self) -> None:
+        """SoundFonts ignore controller 74 unless it is wired to their filter."""
+        wire = _bound("new_fluid_mod", result=c_void_p)()
+        _bound("fluid_mod_set_source1", c_void_p, c_int, c_int)(wire, midi.BRIGHTNESS, BIPOLAR_CONTROLLER)
+        _bound("fluid_mod_set_source2", c_void_p, c_int, c_int)(wire, 0, 0)
+        _bound("fluid_mod_set_dest", c_void_p, c_int)(wire, FILTER_CUTOFF)
+        _bound("fluid_mod_set_amount", c_void_p, c_double)(wire, BRIGHTNESS_CENTS)
+        _bound("fluid_synth_add_default_mod", c_void_p, c_void_p, c_int)(self._fluid.synth, wire, OVERWRITE)
+        _bound("delete_fluid_mod", c_void_p)(wire)
