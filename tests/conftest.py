@@ -1,16 +1,18 @@
 import os
+import shutil
 import subprocess
-import sys
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+from tests.stage.rig import TERPSI, Jack, RunningShow
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
 SHARED = Path(__file__).parents[2] / "shared" / "data"
-TERPSI = str(Path(sys.executable).with_name("terpsi"))
 
 
 def require(available, what):
@@ -51,3 +53,17 @@ def terpsi(tmp_path):
         return result
 
     return run
+
+
+@pytest.fixture
+def jack():
+    require(shutil.which("jackd"), "JACK")
+    with Jack() as server:
+        yield server
+
+
+@pytest.fixture
+def start_show(tmp_path):
+    """Start `terpsi run` in the test's folder, and wait until it takes commands."""
+    with ExitStack() as stack:
+        yield lambda *arguments, **options: stack.enter_context(RunningShow(tmp_path, *arguments, **options))

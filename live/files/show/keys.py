@@ -56,7 +56,9 @@ def _words(shape: type, path: tuple[str, ...]) -> list[str]:
     kind = _named(inspect.type_info(shape))
     for key in path:
         kind = _named(next(field.type for field in kind.fields if field.name == key))
-    return list(kind.values) if isinstance(kind, inspect.LiteralType) else [field.name for field in kind.fields]
+    return (
+        list(map(str, kind.values)) if isinstance(kind, inspect.LiteralType) else [field.name for field in kind.fields]
+    )
 
 
 def _named(kind: Any) -> Any:

@@ -1,0 +1,30 @@
+"""A JACK client that stands for loudspeakers or an outside synth, and prints what reaches it as lines of JSON."""
+
+import json
+import queue
+import sys
+import threading
+import time
+
+heard = queue.SimpleQueue()
+
+if sys.argv[1] == "sound":
+    import sounddevice
+
+    def listen(sound, *_):
+        heard.put((time.monotonic(), float((sound**2).mean() ** 0.5)))
+
+    stream = sounddevice.InputStream(device="system", channels=2, blocksize=256, latency="low", callback=listen)
+    stream.start()
+else:
+    import rtmidi
+
+    port = rtmidi.MidiIn(rtmidi.API_UNIX_JACK, sys.argv[2])
+    port.ignore_types(sysex=False, timing=False)
+    port.set_callback(lambda event, _: heard.put((time.monotonic(), event[0])))
+    port.open_virtual_port("in")
+
+threading.Thread(target=lambda: (sys.stdin.read(), heard.put(None)), daemon=True).start()
+print("ready", flush=True)
+while entry := heard.get():
+    print(json.dumps(entry), flush=True)
