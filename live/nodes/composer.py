@@ -1,0 +1,100 @@
+"""The composer: answers the player's wishes for bars, toward the conductor's latest intent.
+
+It keeps no snapshot. The conductor repeats its intent and the player asks again, and a passage can begin at any bar.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from live.files.material import read_material
+from live.files.patches import SHIPPED
+from live.files.profile import keep_impression_correction, read_average, read_impression_network
+from live.messages import Brief, Composed, Correction, Intent, Material, Message, Notice, Wanted
+from live.nodes.node import Failed, Finished, Job, Node, Outputs
+from models.variation.impression.music import ImpressionNetwork
+from models.variation.score import Bar, Goal
+from models.variation.variation import Variation
+from models.variation.written import Written
+
+STAND_IN = Material(str(SHIPPED / "themes" / "lantern.mid"))
+KEPT_BARS = 4  # so that a bar asked for twice is the same bar
+READ, PROFILE, KEEP = "read", "profile", "keep"  # jobs
+
+
+@dataclass
+class _Passage:
+    brief: Brief
+    source: Variation | Written | None = None  # None while it is being read
+    bars: dict[int, Bar] = field(default_factory=dict)
+    standing_in: bool = False
+
+
+class Composer(Node):
+    subscribes = (Intent, Wanted, Correction)
+
+    def __init__(self) -> None:
+        self._passages: dict[int, _Passage] = {}
+        self._waiting: tuple[tuple[int, int], ...] = ()  # wanted before they could be composed
+        self._network = ImpressionNetwork(read_average())
+        self._profile_asked = False
+
+    def warm_up(self) -> None:
+        read_material(STAND_IN).bar(0, Goal(), self._network)
+
+    def receive(self, now_s: float, message: object) -> Outputs:
+        match message:
+            case Intent(briefs=briefs):
+                yield from self._take(briefs)
+            case Wanted(bars=bars):
+                self._waiting = bars
+            case Correction(passage=number, mood=mood):
+                source = self._passages[number].source if number in self._passages else None
+                if isinstance(source, Variation) and source.features:
+                    self._network = self._network.corrected(source.features, mood)
+                    yield Job(KEEP, partial(keep_impression_correction, source.features, mood))
+            case Finished(name=name, result=result) if name == PROFILE:
+                self._network = result
+            case Finished(name=name, result=result) if passage := self._being_read(name):
+                passage.source = result
+            case Failed(name=name, reason=reason):
+                yield from self._recover(name, reason)
+        yield from self._answer()
+
+    def _take(self, briefs: tuple[Brief, ...]) -> Iterator[Job]:
+        jobs = [] if self._profile_asked else [Job(PROFILE, read_impression_network)]
+        known, self._passages, self._profile_asked = self._passages, {}, True
+        for brief in briefs:
+            passage = known.get(brief.passage)
+            if not passage or passage.brief.material != brief.material:
+                passage = _Passage(brief)
+                jobs.append(Job(f"{READ} {brief.passage}", partial(read_material, brief.material)))
+            passage.brief = brief
+            self._passages[brief.passage] = passage
+        yield from jobs
+
+    def _being_read(self, job: str) -> _Passage | None:
+        kind, _, number = job.partition(" ")
+        return self._passages.get(int(number)) if kind == READ else None
+
+    def _recover(self, job: str, reason: str) -> Iterator[Message | Job]:
+        """The show goes on, with the built-in theme in place of one that has become unreadable."""
+        passage = self._being_read(job)
+        if passage and not passage.standing_in:
+            passage.standing_in = True
+            material = Material(STAND_IN.theme, passage.brief.material.seed, repeat=passage.brief.material.repeat)
+            yield Notice(f"{reason} The built-in theme plays instead.")
+            yield Job(job, partial(read_material, material))
+        else:
+            yield Notice(reason)
+
+    def _answer(self) -> Iterator[Composed]:
+        ready = {number: (each, each.source) for number, each in self._passages.items() if each.source}
+        wanted, self._waiting = self._waiting, tuple(bar for bar in self._waiting if bar[0] not in ready)
+        for number, index in wanted:
+            if number in ready:
+                passage, source = ready[number]
+                if index not in passage.bars:
+                    bar = source.bar(index, passage.brief.goal, self._network)
+                    passage.bars = dict([*passage.bars.items(), (index, bar)][-KEPT_BARS:])
+                yield Composed(number, index, passage.bars[index])

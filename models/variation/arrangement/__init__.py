@@ -1,0 +1,1 @@
+"""Turning a planned phrase into notes for seven parts."""

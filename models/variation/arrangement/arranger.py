@@ -1,0 +1,82 @@
+"""Writes each bar's parts in turn, and remembers where every voice was, so that it is led into the next."""
+
+from random import Random
+
+from models.variation.arrangement.bass import play_bass
+from models.variation.arrangement.chords import Voicing, play_chords
+from models.variation.arrangement.clashes import clashing, passing_ticks, yield_to
+from models.variation.arrangement.drums import play_drums, play_fill
+from models.variation.arrangement.ending import play_last_chord
+from models.variation.arrangement.expression import express, swung
+from models.variation.arrangement.lead import play_lead
+from models.variation.arrangement.obbligato import play_obbligato
+from models.variation.arrangement.setting import Setting
+from models.variation.piece import Tone
+from models.variation.score import Note
+
+PRECEDENCE = ("melody", "bass", "obbligato", "backing1", "backing2", "pad", "drums")  # later parts yield to earlier
+
+
+class Arranger:
+    def __init__(self) -> None:
+        self._voicings: dict[str, Voicing] = {}
+        self._pitches: dict[str, int | None] = {}
+        self._ringing: dict[str, list[Tone]] = {}  # tones from earlier bars, in this bar's ticks
+        self._filled = False
+
+    def arrange(self, setting: Setting, drums_next: bool, seamless: bool, random: Random) -> tuple[Note, ...]:
+        """`drums_next` says that drums play in the next bar, and `seamless` that notes may be held into it."""
+        length = setting.measure.metre.length
+        sounding = [tone for tones in self._ringing.values() for tone in tones]
+        notes: list[Note] = []
+        for part in PRECEDENCE:
+            ringing = self._ringing.get(part, [])
+            tones = self._play(setting, part) if part in setting.parts else []
+            if part == "drums" and setting.ends_phrase and drums_next and not tones and not setting.final:
+                tones = play_fill(setting)  # They announce themselves.
+            if not (part == "melody" and setting.exact):
+                tones = swung(tones, setting.swing)
+            if part == "pad":
+                tones = self._tie(setting, tones, ringing, seamless)
+            if part not in ("melody", "drums"):
+                tones = yield_to(sounding, tones, setting, part)
+            if not seamless and not setting.final:
+                tones = [tone._replace(length=min(tone.length, length - tone.tick)) for tone in tones]
+            sounding += tones
+            self._ringing[part] = [
+                t._replace(tick=t.tick - length) for t in ringing + tones if t.end > length and part != "drums"
+            ]
+            notes += express(tones, setting, part, random)
+        self._filled = setting.ends_phrase and drums_next
+        return tuple(sorted(notes, key=lambda note: (note.tick, note.channel, note.pitch)))
+
+    def _play(self, setting: Setting, part: str) -> list[Tone]:
+        if setting.final:
+            return play_last_chord(setting, part, self._voicings.get(part, ()), self._pitches.get(part))
+        if part == "melody":
+            return play_lead(setting)
+        if part == "drums":
+            return play_drums(setting, self._filled)
+        if part in ("bass", "obbligato"):
+            play = play_bass if part == "bass" else play_obbligato
+            tones, self._pitches[part] = play(setting, self._pitches.get(part))
+        else:
+            tones, self._voicings[part] = play_chords(setting, part, self._voicings.get(part, ()))
+        return tones
+
+    def _tie(self, setting: Setting, tones: list[Tone], ringing: list[Tone], seamless: bool) -> list[Tone]:
+        """The pad holds common tones over a barline within a phrase, and does not strike what it still holds."""
+        held = {tone.pitch: tone.end for tone in ringing}
+        starts = [(max(tone.tick, held.get(tone.pitch, 0)), tone) for tone in tones]
+        tones = [tone._replace(tick=start, length=tone.end - start) for start, tone in starts if start < tone.end]
+        following, length = setting.following, setting.measure.metre.length
+        if not following or not seamless or setting.ends_phrase:
+            return tones
+        _, end, chord = following.spans()[0]
+        tune = [tone._replace(length=room) for tone, room in zip(following.tones, following.room(), strict=True)]
+
+        def holds(tone: Tone) -> bool:
+            clashes = clashing(Tone(0, end, tone.pitch), tune, passing_ticks(setting))
+            return tone.end == length and tone.pitch % 12 in chord and not clashes
+
+        return [tone._replace(length=tone.length + end) if holds(tone) else tone for tone in tones]

@@ -1,0 +1,43 @@
+"""The drums: a pattern, a fill into the next phrase, and a cymbal to mark its arrival."""
+
+from models.variation.arrangement.setting import Setting, choose_figure
+from models.variation.figure import SHORTEST_STEP_S, counted_beats
+from models.variation.piece import Tone
+from models.variation.style import KIT
+
+VELOCITIES = {"X": 96, "x": 74, "o": 42}
+HIT_TICKS = 60
+FILL_VELOCITIES = (56, 92)
+BUSY_FILL, LONG_FILL = 0.45, 0.75  # intensities
+_THROUGH_FILLS = (KIT["kick"], KIT["pedal_hat"], KIT["shaker"])
+
+
+def play_drums(setting: Setting, after_fill: bool) -> list[Tone]:
+    drums = setting.style.drums
+    tones = [
+        Tone(tick, HIT_TICKS, KIT[name], VELOCITIES[symbol] + (setting.velocity(tick) - setting.velocity(0)) // 3)
+        for name, figure in choose_figure(drums.figures, setting.intensity, setting.plan.drums).items()
+        for tick, _, symbol in setting.strikes(figure)
+    ]
+    if after_fill:
+        tones.append(Tone(0, HIT_TICKS, KIT[drums.crash], VELOCITIES["x"]))
+    if setting.ends_phrase:
+        fill = play_fill(setting)
+        tones = [tone for tone in tones if tone.tick < fill[0].tick or tone.pitch in _THROUGH_FILLS] + fill
+    return tones
+
+
+def play_fill(setting: Setting) -> list[Tone]:
+    """The last beat or two, growing louder as they pass over the style's drums."""
+    beats = counted_beats(setting.measure.metre, round(setting.tempo_bpm))
+    ticks: list[int] = []
+    for beat in beats[-2 if setting.intensity > LONG_FILL and len(beats) > 2 else -1 :]:
+        count = 3 if beat.compound or setting.swing > 0.6 else 2
+        quick = setting.intensity > BUSY_FILL and beat.length / count / 2 * setting.tick_s >= SHORTEST_STEP_S
+        count *= 2 if quick and count == 2 else 1
+        ticks += [beat.tick + beat.length * n // count for n in range(count)]
+    names, (soft, loud) = setting.style.drums.fill, FILL_VELOCITIES
+    return [
+        Tone(tick, HIT_TICKS, KIT[names[n * len(names) // len(ticks)]], soft + (loud - soft) * n // len(ticks))
+        for n, tick in enumerate(ticks)
+    ]

@@ -1,0 +1,128 @@
+"""The shape of a passage: a lead-in, passes through the theme's phrases, and an ending."""
+
+from bisect import bisect_right
+from itertools import accumulate, pairwise
+from statistics import fmean
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from models.variation.metre import Metre
+from models.variation.score import Goal
+from models.variation.theme import Measure, Scale, Theme, UnusableError
+from models.vocabulary import Key
+
+FIRST_SHARE = 0.4  # of the distance, for the phrase that introduces the theme
+HOMECOMING_S, HOMECOMING_BARS, HOMECOMING_DISTANCE = 150.0, 8, 0.12
+
+
+class Phrase(NamedTuple):
+    measures: tuple[Measure, ...]
+    key: Key
+    scale: Scale
+    next_pitch: int  # where the tune goes on
+    pickup_ticks: int  # how much of the last bar belongs to the next phrase
+
+    @property
+    def pickup_tick(self) -> int:
+        length = self.measures[-1].metre.length
+        return length - self.pickup_ticks if 2 * self.pickup_ticks <= length else length
+
+
+class Place(NamedTuple):
+    phrase: Phrase
+    number: int  # of the phrase, counted through all passes
+    bar: int  # in the phrase: -1 is the lead-in, and one past its last is an added closing bar
+    start: int  # the phrase's first bar, counted through all passes
+    lap: int  # which pass
+    bars_left: int | None  # after this one
+    closing: bool  # no phrase follows
+
+
+def check_bars(count: int, bars: tuple[int, int] | None, start_bar: int) -> tuple[int, int, int]:
+    """The first bar, the one after the last, and how far in to start, all counted from 0."""
+    first, last = bars or (1, count)
+    if not 1 <= first <= last <= count:
+        raise UnusableError(f"it has no bars {first} to {last}; choose between 1 and {count}")
+    if start_bar > last:
+        raise UnusableError(f"it cannot start at bar {start_bar}; choose between {first} and {last}")
+    return first - 1, last, max(0, start_bar - first)
+
+
+class Form:
+    def __init__(
+        self, theme: Theme, bars: tuple[int, int] | None = None, start_bar: int = 1, repeat: int | None = None
+    ) -> None:
+        first, stop, self._skipped = check_bars(theme.bar_count, bars, start_bar)
+        measures = theme.measures[first:stop]
+        self.theme, self.repeat, self.bar_count = theme, repeat, len(measures)
+        self._beat_ticks = theme.metre.beat_length
+        self.bar_s = theme.metre.length / self._beat_ticks * 60 / theme.tempo_bpm
+        self.lead_in = theme.lead_in if first == self._skipped == 0 else None
+        tones = [tone for measure in measures for tone in measure.tones]
+        self.pitches = sorted(tone.pitch for tone in tones) or [72]
+        self.mean_pitch = fmean(self.pitches)
+        self.notes_per_beat = max(1, len(tones)) / sum(
+            len(bar.metre.beats) for bar in measures if bar.tones or not tones
+        )
+
+        looped = (*measures[:-1], _with_pickup(measures[-1], theme.lead_in if first == 0 else None))
+        self._starts = [0, *(start - first for start in theme.phrase_starts if first < start < stop)]
+        openings = (bar.tones[0].pitch if bar.tones else None for bar in reversed(measures))
+        home = tones[0].pitch if tones else 72
+        coming = list(accumulate(openings, lambda later, own: own or later, initial=home))[::-1]
+        self._phrases = [
+            Phrase(looped[start:end], theme.key, theme.scale, coming[end], theme.pickup_ticks)
+            for start, end in pairwise([*self._starts, len(measures)])
+        ]
+        self._last_phrase = self._phrases[-1]._replace(measures=measures[self._starts[-1] :])
+        last = measures[-1]
+        at_rest = all(tone.tick == 0 for tone in last.tones) and last.chord_at(0)[0] == theme.key.tonic
+        self._total = None if repeat is None else max(repeat, 1) * len(measures) + (not at_rest)
+
+    @property
+    def length(self) -> int | None:
+        """In bars, with the lead-in and the ending."""
+        return self._total and self._total - self._skipped + bool(self.lead_in)
+
+    def place(self, index: int) -> Place:
+        """Any index past the end is the last bar."""
+        running = index + self._skipped - bool(self.lead_in)
+        inside = max(running, 0)
+        if self._total:
+            running = min(running, self._total - 1)
+            inside = min(inside, max(self.repeat or 1, 1) * self.bar_count - 1)
+        lap, bar = divmod(inside, self.bar_count)
+        which = bisect_right(self._starts, bar) - 1
+        start = lap * self.bar_count + self._starts[which]
+        final = self.repeat is not None and lap >= self.repeat - 1 and which == len(self._phrases) - 1
+        phrase = self._last_phrase if final else self._phrases[which]
+        bars_left = self._total and self._total - 1 - running
+        return Place(phrase, lap * len(self._phrases) + which, running - start, start, lap, bars_left, final)
+
+    def tempered(self, goal: Goal, place: Place) -> Goal:
+        """Music that goes round introduces its theme almost plainly, and comes home to it every few minutes."""
+        if self.repeat == 1:
+            return goal
+        if place.start == 0:
+            return replace(goal, distance=goal.distance * FIRST_SHARE)
+        cycle = max(4 * HOMECOMING_BARS, round(HOMECOMING_S / self.bar_s))
+        cycle = round(cycle / self.bar_count) * self.bar_count or cycle
+        home = place.start >= cycle and place.start % cycle < HOMECOMING_BARS
+        return replace(goal, distance=min(goal.distance, HOMECOMING_DISTANCE)) if home else goal
+
+    def tempo_in(self, metre: Metre, tempo_bpm: float, range_bpm: tuple[float, float] | None) -> float:
+        """Where the metre changes, a quarter note keeps its length, as far as a stated range allows."""
+        tempo_bpm *= self._beat_ticks / metre.beat_length
+        return min(max(tempo_bpm, range_bpm[0]), range_bpm[1]) if range_bpm else tempo_bpm
+
+
+def _with_pickup(last: Measure, lead_in: Measure | None) -> Measure:
+    """The theme's last bar, leading back to its first if it has room to."""
+    if not lead_in:
+        return last
+    pickup = [tone._replace(tick=tone.tick + last.metre.length - lead_in.metre.length) for tone in lead_in.tones]
+    if pickup[0].tick <= (last.tones[-1].tick if last.tones else 0):
+        return last
+    own = [tone._replace(length=min(tone.length, pickup[0].tick - tone.tick)) for tone in last.tones]
+    return last._replace(tones=(*own, *pickup))

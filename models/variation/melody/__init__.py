@@ -1,0 +1,1 @@
+"""What a composer does to a tune."""

@@ -1,0 +1,191 @@
+"""When to search, and what the search may change.
+
+The melody is searched for every phrase. The rest is held, as a band holds a groove: two figures may change every eight
+bars, the lead every sixteen, and the style and key at a new pass after a minute. A new mood frees tempo, touch and
+texture at the next bar, and if it is far from the old one, mode, octave, lead and style at the next phrase.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from random import Random
+from typing import Any
+
+from msgspec.structs import astuple
+
+from models.variation.band import Band
+from models.variation.features import Features
+from models.variation.form import Form, Place
+from models.variation.impression.music import ImpressionNetwork
+from models.variation.melody.devices import PLAIN
+from models.variation.plan import Plan
+from models.variation.score import Goal
+from models.variation.search.fitness import Fitness
+from models.variation.search.genome import BARS, GENES, genes_of
+from models.variation.search.question import Question, lay_out
+from models.vocabulary import Mood
+
+MELODY = {"device", *BARS}
+FIGURES = ("backing1", "backing2", "bass", "drums", "obbligato")
+MANNER = {"tempo_bpm", "level_db", "staccato", "thickness", "depth", "wash", *FIGURES}
+CAST = {"lead", "second"}
+
+FIGURE_BARS, CAST_BARS, SECTION_BARS, SECTION_S = 8, 16, 32, 60.0
+NUDGE, SHIFT, DISTANCE_NUDGE, TEMPO_NUDGE = 0.1, 0.22, 0.08, 0.12  # changes in the goal that are worth a search
+STYLE_WHIM, STYLE_STALENESS = 0.16, 0.12  # against the distance between moods
+JOURNEY_DISTANCE, JOURNEY_SECTIONS = 0.25, 3  # from this distance, every third section lies a fourth away
+
+
+@dataclass(frozen=True)
+class Section:
+    """A stretch in one style and key."""
+
+    style: str
+    mood: Mood  # that it was chosen for
+    start: int  # bar
+    number: int = 0
+    transposition: int = 0
+
+
+@dataclass(frozen=True)
+class Decision:
+    plan: Plan
+    features: Features
+    section: Section
+    goal: Goal
+    mood: Mood  # that the manner was chosen for
+    transposition: int
+    hurried: bool  # the tune was left plain, to save time
+    figures_start: int  # bars at which each was last free
+    cast_start: int
+    network: ImpressionNetwork
+
+
+class Planner:
+    def __init__(self, form: Form, band: Band, seed: int) -> None:
+        self._form, self._band, self._seed = form, band, seed
+        self._sung: dict[Any, tuple[Place, Decision]] = {}  # by a phrase's opening bar
+
+    def outdated(self, decision: Decision, goal: Goal, network: ImpressionNetwork, at_phrase: bool) -> bool:
+        old = decision.goal
+        return (
+            decision.hurried
+            or self._manner_outdated(decision, goal, network)
+            or (at_phrase and _gap(goal.mood, decision.section.mood) > SHIFT)
+            or abs(goal.distance - old.distance) > DISTANCE_NUDGE
+            or (goal.distance == 0) != (old.distance == 0)
+            or goal.key != old.key
+            or abs(math.log((goal.tempo_bpm or decision.plan.tempo_bpm) / (old.tempo_bpm or decision.plan.tempo_bpm)))
+            > TEMPO_NUDGE
+        )
+
+    def decide(
+        self, last: Decision | None, place: Place, goal: Goal, network: ImpressionNetwork, plain: bool = False
+    ) -> Decision:
+        """`plain` leaves the tune alone, which makes the search quick."""
+        random = Random(f"{self._seed} {place.number} {max(place.bar, 0)}")
+        section = self._section(last, place, goal, random)
+        free = self._free(last, section, place, goal, network, random)
+        held = {name: value for name, value in genes_of(last.plan).items() if name not in free} if last else {}
+        echo, spent_device = ({"device": PLAIN, **dict.fromkeys(BARS, 0)}, None) if plain else self._echo(place, goal)
+        style, transposition = self._band.styles[section.style], self._transposition(section, goal)
+        question = Question(
+            self._form, self._band, style, place.phrase, goal, transposition, last and last.plan, spent_device
+        )
+        fitness = Fitness(question, lay_out(question, held | echo, random), network, random)
+        genes = fitness.fittest(random)
+        decision = Decision(
+            plan=fitness.genome.read(genes),
+            features=fitness.features(genes),
+            section=section,
+            goal=goal,
+            mood=last.mood if last and not free >= MANNER else goal.mood,
+            transposition=transposition,
+            hurried=plain,
+            figures_start=last.figures_start if last and free.isdisjoint(FIGURES) else place.start,
+            cast_start=last.cast_start if last and free.isdisjoint(CAST) else place.start,
+            network=network,
+        )
+        if not plain:
+            self._sung[place.phrase.measures[0]] = (place, decision)
+        return decision
+
+    def _transposition(self, section: Section, goal: Goal) -> int:
+        if goal.key:
+            return (goal.key.tonic - self._form.theme.key.tonic + 6) % 12 - 6
+        return section.transposition if goal.distance else 0
+
+    def _manner_outdated(self, last: Decision, goal: Goal, network: ImpressionNetwork) -> bool:
+        moved = _gap(goal.mood, last.mood) > NUDGE
+        return moved or network is not last.network or goal.tempo_range_bpm != last.goal.tempo_range_bpm
+
+    def _section(self, last: Decision | None, place: Place, goal: Goal, random: Random) -> Section:
+        if not last:
+            return Section(self._style(goal.mood, None, random), goal.mood, place.start)
+        section = last.section
+        if place.bar > 0:
+            return section
+        if _gap(goal.mood, section.mood) > SHIFT:
+            return replace(section, style=self._style(goal.mood, None, random), mood=goal.mood, start=place.start)
+        bars = place.start - section.start
+        if place.start % self._form.bar_count or bars < max(SECTION_BARS, SECTION_S / self._form.bar_s):
+            return section
+        number = section.number + 1
+        away = number % JOURNEY_SECTIONS == JOURNEY_SECTIONS - 1 and goal.distance >= JOURNEY_DISTANCE
+        transposition = away * (5 if self._form.mean_pitch + 12 * last.plan.octave < 71 else -5)
+        return Section(self._style(goal.mood, section.style, random), goal.mood, place.start, number, transposition)
+
+    def _style(self, mood: Mood, stale: str | None, random: Random) -> str:
+        def cost(name: str) -> float:
+            home = self._band.styles[name].mood or mood
+            return (
+                math.dist(astuple(home), astuple(mood))
+                + STYLE_WHIM * random.random()
+                + STYLE_STALENESS * (name == stale)
+            )
+
+        return min(sorted(self._band.styles), key=cost)
+
+    def _free(
+        self,
+        last: Decision | None,
+        section: Section,
+        place: Place,
+        goal: Goal,
+        network: ImpressionNetwork,
+        random: Random,
+    ) -> set[str]:
+        if not last or _gap(section.mood, last.section.mood) > SHIFT:
+            return set(GENES)
+        free = MELODY | (MANNER if self._manner_outdated(last, goal, network) else set())
+        if goal.key != last.goal.key or (goal.distance > 0) != (last.goal.distance > 0):
+            free |= {"mode", "octave"} | (CAST if place.bar <= 0 else set())
+        if section is not last.section:
+            free |= {"octave", *CAST, *FIGURES}
+        elif place.bar <= 0 and place.start - last.cast_start >= CAST_BARS:
+            free |= CAST
+        elif place.bar <= 0 and place.start - last.figures_start >= FIGURE_BARS:
+            free |= set(random.sample(FIGURES, 2))
+        return free
+
+    def _echo(self, place: Place, goal: Goal) -> tuple[dict[str, Any], str | None]:
+        """Where the theme repeats within a pass, so does its variation. The next pass must find another."""
+        if not (sung := self._sung.get(place.phrase.measures[0])):
+            return {}, None
+        earlier, decision = sung
+        if earlier.lap != place.lap:
+            return {}, decision.plan.device
+        if (
+            earlier.number == place.number
+            or abs(decision.goal.distance - goal.distance) > DISTANCE_NUDGE
+            or decision.plan.device == PLAIN
+        ):
+            return {}, None
+        pairs = zip(BARS, decision.plan.amounts, earlier.phrase.measures, place.phrase.measures, strict=False)
+        return {
+            "device": decision.plan.device,
+            **{name: amount for name, amount, old, new in pairs if old == new},
+        }, None
+
+
+def _gap(one: Mood, other: Mood) -> float:
+    return max(abs(a - b) for a, b in zip(astuple(one), astuple(other), strict=True))

@@ -1,0 +1,1 @@
+"""Finding the melody, bars, key, phrases and chords of a piece."""

@@ -1,0 +1,93 @@
+"""A genome's cost: melody plus impression, as in the paper, and a reluctance to change things for nothing."""
+
+import math
+from collections.abc import Callable
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from models.variation.features import Features
+from models.variation.impression.music import ImpressionNetwork
+from models.variation.search.evolution import evolve
+from models.variation.search.genome import BARS, COLUMNS, GENES, GROUPS, Genome, genes_of
+from models.variation.search.impression_cost import ImpressionCost
+from models.variation.search.melody_cost import MelodyCost
+from models.variation.search.question import LEANINGS, Question
+
+GENERATIONS_PER_BIT, MOST_GENERATIONS = 0.6, 24
+TUNE_LIMITS = (47, 93)  # beyond these a tune growls or shrieks
+OUTLIERS = 0.02  # the share of the tune's notes at each end that do not count toward its range
+# Weights, all rules of thumb.
+_OTHER_MODE, _OTHER_OCTAVE, _TEMPO_OCTAVE, _LEVEL_DB, _STACCATO, _LEANING = 0.3, 0.12, 0.9, 0.003, 0.1, 0.025
+_OUT_OF_RANGE, _SAME_INSTRUMENT, _ANY_CHANGE, _WHIM = 0.15, 0.2, 0.015, 0.04
+_WHIMSICAL = ("device", "lead", "second", "obbligato", "backing1", "backing2", "bass", "drums")
+
+
+class Fitness:
+    def __init__(self, question: Question, genome: Genome, network: ImpressionNetwork, random: Random) -> None:
+        self.genome = genome
+        self._melody = MelodyCost(question.phrase, genome, question.goal.distance)
+        self._impression = ImpressionCost(question, genome, network)
+        self._preferences = _preferences(question, genome, random).ravel()
+        self._rows = np.arange(len(GENES)) * genome.counts.max()
+        self._casting = _casting(question, genome)
+
+    def __call__(self, genes: np.ndarray) -> np.ndarray:
+        variants = self._melody.look_up(genes)
+        return (
+            self._melody.cost(variants, self._impression.value(genes, "tempo_bpm"))
+            + self._impression.cost(self._impression.features(genes, self._melody.busyness(variants)))
+            + self._preferences.take(genes + self._rows).sum(axis=1)
+            + self._casting[genes[:, COLUMNS["octave"]], genes[:, COLUMNS["lead"]], genes[:, COLUMNS["second"]]]
+        )
+
+    def features(self, genes: np.ndarray) -> Features:
+        busyness = self._melody.busyness(self._melody.look_up(genes[None]))
+        return Features(*self._impression.features(genes[None], busyness)[0].tolist())
+
+    @property
+    def generations(self) -> int:
+        return min(MOST_GENERATIONS, 1 + round(GENERATIONS_PER_BIT * self.genome.bits))
+
+    def fittest(self, random: Random) -> np.ndarray:
+        """The search starts, as the paper's does, with the theme itself in its population."""
+        dice = np.random.default_rng(random.getrandbits(64))
+        return evolve(self, np.zeros(len(GENES), np.uint8), self.genome.counts, GROUPS, self.generations, dice)
+
+
+def _preferences(question: Question, genome: Genome, random: Random) -> np.ndarray:
+    """Genes by options. Leaving the theme, the style or the last plan has a price, and each seed has its whims."""
+    departures: dict[str, Callable[[Any], float]] = {
+        "mode": lambda mode: _OTHER_MODE * (mode != question.form.theme.key.mode),
+        "octave": lambda octave: _OTHER_OCTAVE * abs(octave - question.home_octave),
+        "tempo_bpm": lambda tempo_bpm: _TEMPO_OCTAVE * math.log2(tempo_bpm / question.home_tempo_bpm) ** 2,
+        "level_db": lambda level_db: _LEVEL_DB * level_db**2,
+        "staccato": lambda staccato: _STACCATO * (staccato - question.style.melody.staccato) ** 2,
+        **dict.fromkeys(LEANINGS, lambda leaning: _LEANING * abs(leaning)),
+    }
+    before = genes_of(question.previous) if question.previous else {}
+    costs = np.zeros((len(GENES), genome.counts.max()))
+    for row, name in enumerate(GENES):
+        for column, option in enumerate(genome.options[name]):
+            costs[row, column] = (
+                (departures[name](option) if name in departures else 0)
+                + _ANY_CHANGE * (name not in ("device", *BARS) and option != before.get(name, option))
+                + _WHIM * (name in _WHIMSICAL and random.random())
+            )
+    return costs
+
+
+def _casting(question: Question, genome: Genome) -> np.ndarray:
+    """Octaves by leads by second instruments: the tune must lie in its instrument, and the two voices should differ."""
+    pitches, options = question.form.pitches, genome.options
+    skipped = int(OUTLIERS * len(pitches))
+
+    def outside(octave: int, lead: str) -> int:
+        instrument, shift = question.band.instruments[lead], question.transposition + 12 * octave
+        below = max(instrument.lowest, TUNE_LIMITS[0]) - (pitches[skipped] + shift)
+        return max(0, below) + max(0, pitches[-1 - skipped] + shift - min(instrument.highest, TUNE_LIMITS[1]))
+
+    ranges = np.array([[outside(octave, lead) for lead in options["lead"]] for octave in options["octave"]])
+    same = np.array([[lead == second for second in options["second"]] for lead in options["lead"]])
+    return _OUT_OF_RANGE * ranges[:, :, None] + _SAME_INSTRUMENT * same
