@@ -46,6 +46,13 @@ class Clock(Message, frozen=True):
     pulse: Pulse
 
 
+class TimeCheck(Message, frozen=True):
+    """A capture machine asks the time by its own clock, and the show answers by the show's."""
+
+    asked_s: float
+    answered_s: float = 0.0
+
+
 # From the operator
 
 

@@ -10,6 +10,7 @@ _EVENTS = {
     "track": "Playing {file} from {start_s:.0f} s",
     "restart": "The {worker} is being started again: {why}.",
     "refused": "Refused {why}.",
+    "close": "It is closing time.",
     "reload": "The show has been reloaded.",
 }
 

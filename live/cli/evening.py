@@ -3,6 +3,7 @@
 import signal
 import time
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from platformdirs import user_data_path
@@ -13,6 +14,7 @@ from live.cli.output import say
 from live.cli.plan import Plan
 from live.files.recording.recorder import make_room
 from live.files.show.sources import NONE
+from live.runtime.caretaker import Caretaker
 from live.runtime.live import LiveShow
 from models.refusal import Refusal
 
@@ -24,9 +26,10 @@ def hold(plan: Plan, seconds: float | None, record: Path | None, headless: bool)
     check_theme(Path(plan.billing.theme) if plan.billing.theme else None)
     if not plan.makes_catalogue:
         check_catalogue(plan.show.catalogue)
-    with closing(LiveShow(plan.billing, plan.show, plan.text)) as live:
-        for name in STOP_SIGNALS:
-            signal.signal(getattr(signal, name, signal.SIGTERM), lambda *_: live.stopping.set())
+    caretaker = Caretaker(plan.billing, plan.show)
+    with closing(LiveShow(caretaker.billing, plan.show, plan.text)) as live:
+        stop_on_signals(live)
+        live.desk.listen(partial(caretaker.hear, live.desk.submit))
         live.prepare()
         live.desk.listen(Announcer(say).hear)
         if not live.wait_until_ready():
@@ -46,14 +49,22 @@ def hold(plan: Plan, seconds: float | None, record: Path | None, headless: bool)
             say(f"The recording that was in {record} is now in {aside}.")
         title = plan.show.title or Path(plan.billing.show).stem
         say(f"{title} is running with seed {plan.billing.seed}; Ctrl-C stops it.")
+        if remark := caretaker.remark:
+            say(remark)
         live.begin(record, recording_s)
         if plan.makes_catalogue:
             live.hire("indexer", str(plan.music) if plan.music else None)
         live.perform(seconds)
+        caretaker.leave()
     if record:
         _finish(record)
     if missing := live.report.never_worked():
         raise Refusal(missing)
+
+
+def stop_on_signals(live: LiveShow) -> None:
+    for name in STOP_SIGNALS:
+        signal.signal(getattr(signal, name, signal.SIGTERM), lambda *_: live.stopping.set())
 
 
 def _finish(record: Path) -> None:

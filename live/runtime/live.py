@@ -35,7 +35,7 @@ class LiveShow:
         self._link.subscribe(TOPICS.values())
         self.desk, self.report = Desk(self._link, self.supervisor), Report()
         self.stopping = threading.Event()
-        self._billing, self._show, self._text = billing, replace(show, cue=()), text
+        self._billing, self._show, self._text = billing, replace(show, cue=(), devices=show.local_devices), text
         self._recorder: Recorder | None = None
 
     def hire(self, kind: str, device: str | None = None, name: str | None = None) -> None:
@@ -45,13 +45,18 @@ class LiveShow:
 
     def prepare(self) -> None:
         """Start those that make the first sound, and the cameras. The rest would only slow them down."""
-        devices = self._show.devices
-        self.hire("player", devices.speakers)
+        self.hire("player", self._show.devices.speakers)
         self.hire("composer")
         self.hire("conductor")
-        for number, camera in enumerate(devices.cameras, 1):
+        self.hire_cameras()
+        if self._show.remote.port:
+            self.hire("gateway")
+
+    def hire_cameras(self) -> None:
+        cameras = self._show.devices.cameras
+        for number, camera in enumerate(cameras, 1):
             if camera != NONE:
-                self.hire("camera", camera, f"camera {number}" if len(devices.cameras) > 1 else "camera")
+                self.hire("camera", camera, f"camera {number}" if len(cameras) > 1 else "camera")
 
     def wait_until_ready(self) -> bool:
         """False if the user gave up first."""
@@ -74,7 +79,8 @@ class LiveShow:
     def perform(self, seconds: float | None) -> None:
         end_s = math.inf if seconds is None else seconds - FADING_S
         self._serve(lambda: self.stopping.is_set() or self.desk.now_s() >= end_s)
-        self.supervisor.workers["player"].dismiss()
+        if player := self.supervisor.workers.get("player"):  # A capture machine has none.
+            player.dismiss()
         summary = self.report.summary(self.desk.now_s()) | {"seconds": round(self.desk.now_s() + FADING_S, 1)}
         self.close()
         if self._recorder:

@@ -22,6 +22,7 @@ class Billing(Struct, frozen=True):
     catalogue: str | None = None
     seed: int = 0
     first_cue: str | None = None  # where an autostarting show takes up
+    starts_closed: bool = False  # outside its opening hours
 
     def applied_to(self, show: Show) -> Show:
         return replace(show, cue=tuple(map(self._themed, show.cue)), catalogue=self.catalogue or show.catalogue)

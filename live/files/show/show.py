@@ -3,13 +3,16 @@
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from live.files.show.cue import Cue, Seconds
+from live.files.show.hours import spans
 from models.vocabulary import Rectangle
 
 VERSION = 1
 
 Port = Annotated[int, Meta(ge=0, le=65535)]  # 0 takes any free one
+FixedPort = Annotated[int, Meta(ge=1, le=65535)]
 
 
 class Devices(Struct, frozen=True, forbid_unknown_fields=True):
@@ -35,6 +38,13 @@ class Control(Struct, frozen=True, forbid_unknown_fields=True):
     console_port: Port | None = None
 
 
+class Remote(Struct, frozen=True, forbid_unknown_fields=True):
+    """Where invited capture machines may join. With no port, none can."""
+
+    port: FixedPort | None = None
+    address: str = "*"  # of one of this machine's networks; * is all of them
+
+
 class Show(Struct, frozen=True, forbid_unknown_fields=True):
     version: int = VERSION
     title: str = ""
@@ -42,16 +52,30 @@ class Show(Struct, frozen=True, forbid_unknown_fields=True):
     soundfont: str | None = None
     autostart: bool = False
     ceiling_db: Annotated[float, Meta(ge=-90, le=0)] = 0.0
+    hours: str | tuple[str, ...] = ()  # with none, it is always open
     keep_room_sound: bool = False
     zones: dict[str, Rectangle] = {}
     masks: tuple[Rectangle, ...] = ()
     devices: Devices = Devices()
     control: Control = Control()
+    remote: Remote = Remote()
     cue: tuple[Cue, ...] = ()
 
     def __post_init__(self) -> None:
         if any(left >= right or top >= bottom for left, top, right, bottom in (*self.zones.values(), *self.masks)):
             raise ValueError("write each rectangle as [left, top, right, bottom]")
+        for line in self.opening_hours:
+            spans(line)
+
+    @property
+    def opening_hours(self) -> tuple[str, ...]:
+        return (self.hours,) if isinstance(self.hours, str) else self.hours
+
+    @property
+    def local_devices(self) -> Devices:
+        """Where other machines do the sensing, this one opens only the sensors that it names."""
+        own = self.devices
+        return replace(own, camera=own.camera or "none", mic=own.mic or "none") if self.remote.port else own
 
     def find(self, number: str | None) -> Cue | None:
         return next((cue for cue in self.cue if cue.number == number), None)

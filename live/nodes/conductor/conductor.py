@@ -57,7 +57,8 @@ class Conductor(Node):
     tick_s = 0.05
 
     def __init__(self, billing: Billing, production: Production, reloads: bool = False) -> None:
-        self._cues = CueList(State(standby=production.show.cue[0].number), billing, production)
+        state = State(standby=production.show.cue[0].number, closed=billing.starts_closed)
+        self._cues = CueList(state, billing, production)
         self._stage, self._blend, self._jukebox, self._rehearsal = Stage(), Blend(), Jukebox(), Rehearsal(self._cues)
         self._orders = Orders(self._cues, self._rehearsal)
         self._reloads, self._reading = reloads, False

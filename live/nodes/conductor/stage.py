@@ -12,11 +12,12 @@ ENERGY_RISE_S, ENERGY_FALL_S = 2.5, 4.0
 UNSEEN_S = 2.0
 ENTRANCE_S = 0.15  # of movement, so that one odd frame is no entrance
 TAKE_OVER = 1.5  # another camera leads once it sees this many times the energy
+SIGHT = {"lost": 0, "dark": 1, "empty": 2, "still": 3, "moving": 3}  # or at once, if it sees more
 
 
 class _View:
     def __init__(self) -> None:
-        self.energy, self.seen_s, self.lost = 0.0, -math.inf, True
+        self.energy, self.seen_s, self.sight = 0.0, -math.inf, 0
 
 
 class Stage:
@@ -33,7 +34,7 @@ class Stage:
         frame, view = motion.frame, self._views.setdefault(motion.camera, _View())
         seconds = min(now_s - view.seen_s, UNSEEN_S)
         view.energy += (frame.energy - view.energy) * -math.expm1(-seconds / ENERGY_FALL_S)
-        view.seen_s, view.lost = now_s, frame.state == "lost"
+        view.seen_s, view.sight = now_s, SIGHT[frame.state]
         self.camera = self._lead(motion.camera, now_s) if chosen_camera is None else chosen_camera
         if motion.camera != self.camera:
             return
@@ -77,6 +78,4 @@ class Stage:
         lead, rival = self._views.get(self.camera), self._views[newest]
         if lead is None or self.camera == FADER or now_s - lead.seen_s > UNSEEN_S:
             return newest
-        return (
-            newest if not rival.lost and (lead.lost or rival.energy > TAKE_OVER * lead.energy + 0.02) else self.camera
-        )
+        return newest if (rival.sight, rival.energy) > (lead.sight, TAKE_OVER * lead.energy + 0.02) else self.camera

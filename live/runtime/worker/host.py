@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from itertools import chain
 
 import zmq
 
@@ -72,10 +73,11 @@ class Host:
         while self.origin_s is None and not self.stopping.wait(WAITING_BEAT_S):
             self.beat()
 
-    def serve(self, node: Node) -> None:
+    def serve(self, node: Node, *sockets: zmq.Socket) -> None:
+        """The node is also handed each of its own sockets whenever there is something in it to read."""
         poller = zmq.Poller()
-        poller.register(self.link.incoming, zmq.POLLIN)
-        poller.register(self._bell.fileno(), zmq.POLLIN)
+        for source in (self.link.incoming, self._bell.fileno(), *sockets):
+            poller.register(source, zmq.POLLIN)
         tick_s = 0.0
         while not self.stopping.is_set():
             if self.now_s() >= tick_s:
@@ -84,9 +86,9 @@ class Host:
             if time.monotonic() - self._beat_s >= BEAT_S:
                 self.beat(node.snapshot())
             wait_s = min(max(tick_s - self.now_s(), 0.0), BEAT_S)
-            if self._bell.fileno() in dict(poller.poll(int(1000 * wait_s) + 1)):
+            if self._bell.fileno() in (readable := dict(poller.poll(int(1000 * wait_s) + 1))):
                 self._bell.recv(4096)
-            for message in self.inputs():
+            for message in chain(self.inputs(), filter(readable.get, sockets)):
                 self.emit(node.receive(self.now_s(), message))
 
     def post(self, message: object, keep: int | None = None) -> None:
