@@ -18,7 +18,7 @@ _SENSES: dict[type, tuple[type]] = {Camera: (Picture,), Microphone: (Samples,)}
 class Simulation:
     def __init__(self, player: Player, nodes: Sequence[Node], overhear: Callable[[Message], None]) -> None:
         self.now_s = 0.0
-        self._player, self._nodes, self._overhear = player, nodes, overhear
+        self._player, self.nodes, self._overhear = player, nodes, overhear
         self._readers: dict[type, list[Node]] = {}
         for node in (player, *nodes):
             for topic in (*node.subscribes, *_SENSES.get(type(node), ())):
@@ -41,7 +41,7 @@ class Simulation:
         self._route(self._player, [message])
 
     def step(self) -> Block:
-        for index, node in enumerate(self._nodes):
+        for index, node in enumerate(self.nodes):
             if self._ticks_s[index] <= self.now_s:
                 self._ticks_s[index] += node.tick_s
                 self._route(node, node.tick(self.now_s))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from live.messages import Composed, Direction, Passage, Position
 from live.nodes.player.build import build_player
-from live.nodes.player.player import Block, Player
+from live.nodes.player.player import Block
 from live.nodes.player.timing import BLOCK_SAMPLES, to_samples
 from live.tasks.export import export, needs_sound
 from models.variation.score import Bar
@@ -17,10 +17,11 @@ RINGING_S = 3.0
 
 def write_bars(bars: Sequence[Bar], out: Path) -> None:
     """As .mid or .wav."""
-    export(_perform(build_player(sounds=needs_sound([out])), bars), [out])
+    export(play_bars(bars, needs_sound([out])), [out])
 
 
-def _perform(player: Player, bars: Sequence[Bar]) -> Iterator[Block]:
+def play_bars(bars: Sequence[Bar], sounds: bool = True) -> Iterator[Block]:
+    player = build_player(sounds=sounds)
     player.receive(0.0, Direction(Passage(0, notes=True)))
     for index, bar in enumerate([*bars[:-1], replace(bars[-1], ends_piece=True)]):
         player.receive(0.0, Composed(0, index, bar))

@@ -76,7 +76,7 @@ class Cue(Struct, frozen=True, forbid_unknown_fields=True):
     key: str | None = None
     parts: dict[str, str] = {}
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] | None = None
-    tempo: Tempo | tuple[Tempo, Tempo] | None = None
+    tempo: tuple[Tempo, Tempo] | None = None
     distance: Share = 0.3
     # Level and shape
     land: Landing = "bar"
@@ -105,13 +105,9 @@ class Cue(Struct, frozen=True, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         if self.key is not None:
             Key.parse(self.key)
-        for name, pair in (("bars", self.bars), ("tempo", self.tempo_range_bpm), ("energy", self.energy)):
+        for name, pair in (("bars", self.bars), ("tempo", self.tempo), ("energy", self.energy)):
             if pair and (pair[0] > pair[1] or (name == "energy" and pair[0] == pair[1])):
                 raise ValueError(f"{name} must go from low to high")
-
-    @property
-    def tempo_range_bpm(self) -> tuple[float, float] | None:
-        return self.tempo if self.tempo is None or isinstance(self.tempo, tuple) else (self.tempo, self.tempo)
 
     @property
     def kept(self) -> str | None:

@@ -120,6 +120,8 @@ def _keep_numbers_as_written(table: object, written: Any) -> None:
 
 def _tidy(table: Table) -> Table:
     """The short ways of writing a key."""
+    if isinstance(table.get("tempo"), int | float):
+        table["tempo"] = [table["tempo"]] * 2
     if isinstance(table.get("next"), dict):
         table["next"] = [table["next"]]
     if isinstance(scene := table.get("scene"), dict):

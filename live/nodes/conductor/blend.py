@@ -58,7 +58,7 @@ class Blend:
             mood=Mood(**scales),
             distance=faders.get("distance", cue.distance),
             intensity=cue.intensity[0] + (cue.intensity[1] - cue.intensity[0]) * _stepped(drive),
-            tempo_range_bpm=cue.tempo_range_bpm,
+            tempo_range_bpm=cue.tempo,
             tempo_bpm=self.led_bpm and float(round(self.led_bpm)),
             key=Key.parse(cue.key) if cue.key else room.key if room else None,
             chord=room.chord if room else (),

@@ -8,6 +8,7 @@ from live.messages import Excerpt, Passage
 
 TRACK_LUFS = -18.0  # about where the composed music lies
 MOST_GAIN_DB = 15.0
+AS_WRITTEN = (0.0, 0.0)  # a range with no room in it, so that no pulse moves the tempo
 
 
 def excerpt_of(track: Track, start_s: float, end_s: float | None = None, speed: float = 1.0) -> Excerpt:
@@ -24,7 +25,6 @@ def passage_of(cue: Cue, id: int, track: Track | None) -> Passage:
 
 def with_settings(passage: Passage, cue: Cue, follow: float) -> Passage:
     """Those that may change while it plays. A kept file is played as written, at its own tempo unless given a range."""
-    free_tempo = not cue.kept or cue.tempo is not None
     return replace(
         passage,
         level_db=cue.level_db,
@@ -32,5 +32,5 @@ def with_settings(passage: Passage, cue: Cue, follow: float) -> Passage:
         still=cue.still,
         accents=cue.accents and not cue.kept,
         listen=cue.listen,
-        tempo_range_bpm=cue.tempo_range_bpm if free_tempo else (0.0, 0.0),
+        tempo_range_bpm=cue.tempo or (AS_WRITTEN if cue.kept else None),
     )

@@ -82,9 +82,11 @@ class Playback:
             self.ensemble.gain.go(to_gain(passage.level_db), max(passage.fade_s or 0.0, DECLICK_S))
 
     def answer(self, stillness: Stillness, controls: dict[tuple[int, int], float], volume: float) -> None:
+        if self._paused:
+            return
         if self.ensemble:
             self.ensemble.answer(stillness, controls, volume)
-        if (deck := self.deck) and self.passage and not self._paused:
+        if (deck := self.deck) and self.passage:
             hushed = stillness == "hush"
             level = volume * to_gain(self.passage.level_db) * (HUSHED_TRACK if hushed else 1.0)
             deck.level.go(level, 0.0 if deck.played_samples <= 0 else HUSH_S if hushed else DECLICK_S)

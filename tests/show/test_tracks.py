@@ -1,0 +1,87 @@
+"""Recorded music: named by a cue, chosen from the catalogue, or on the rehearsal's turntable."""
+
+import numpy as np
+import pytest
+
+from live.files.catalogue.tracks import read_track
+from live.messages import Beat, Place, Position, Suggestion, Suggestions
+from live.nodes.recommender import Recommender
+from live.tasks.add import add
+from tests.show.theatre import Theatre, write_track
+
+PITCHES_HZ = {"a": 300, "b": 500, "c": 700}
+
+
+@pytest.fixture(scope="module")
+def music(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("music")
+    for (name, pitch_hz), level in zip(PITCHES_HZ.items(), (0.4, 0.04, 0.2), strict=True):
+        write_track(folder / f"{name}.wav", pitch_hz, 40, level)
+    return folder
+
+
+@pytest.fixture
+def rehearsal(tmp_path, music, monkeypatch):
+    """The test makes the suggestions itself."""
+    add(tmp_path / "music.terpsi", [music], lambda *_: None, pytest.fail, workers=1)
+    monkeypatch.setattr(Recommender, "subscribes", ())
+    return Theatre(tmp_path, 'catalogue = "music.terpsi"\n[[cue]]\nnumber = "1"\nplay = "catalogue"\nstay_s = 6', True)
+
+
+def suggest(theatre, music, names, **more):
+    results = tuple(Suggestion(str(music / f"{name}.wav"), 4.0, 1.0, 1.0, "") for name in names)
+    theatre.simulation.send(Suggestions(theatre.now_s, results, **more))
+    return theatre
+
+
+def test_tracks_play_at_equal_loudness_and_cross_on_a_beat(tmp_path, music):
+    text = f'[[cue]]\nnumber = "1"\nplay = "{music}/a.wav"\n[[cue]]\nnumber = "2"\nplay = "{music}/b.wav"\nland = "beat"\nfade_s = 1'
+    theatre = Theatre(tmp_path, text, sounds=True).order("go").wait(3.2).order("go").wait(5)
+    assert (round(theatre.pitch_hz(1, 3), -1), round(theatre.pitch_hz(6, 8), -1)) == (300, 500)
+    assert theatre.level_db(1, 3) == pytest.approx(theatre.level_db(6, 8), abs=1)
+    assert theatre.level_db(3.6, 4.6) == pytest.approx(theatre.level_db(1, 3), abs=1.5)
+    crossed_s = next(
+        position.time_s for position in theatre.all(Position) if position.track and "b.wav" in position.track.file
+    )
+    assert crossed_s == pytest.approx(theatre.events("cue")[0].time_s + 3.5, abs=0.04)
+
+
+def test_a_cue_cuts_slows_and_loops_a_track_at_its_own_pitch(tmp_path, music):
+    text = f'[[cue]]\nnumber = "1"\nplay = "{music}/a.wav"\nstart_s = 10\nend_s = 12\nspeed = 0.5\nloop = true'
+    theatre = Theatre(tmp_path, text, sounds=True).order("go").wait(9)
+    assert theatre.last(Position).track.position_s == pytest.approx(10.5, abs=0.06)
+    assert theatre.pitch_hz(5, 9) == pytest.approx(300, abs=2)
+    assert np.median(np.diff([beat.time_s for beat in theatre.all(Beat)])) == pytest.approx(1, abs=0.02)
+
+
+def test_the_catalogue_cue_stays_a_while_and_does_not_repeat(rehearsal, music):
+    suggest(rehearsal, music, "abc").order("go").wait(2)
+    suggest(rehearsal, music, "bc").wait(6)
+    suggest(rehearsal, music, "ac").wait(6)
+    tracks = rehearsal.events("track")
+    assert [event.details["file"][-5] for event in tracks] == ["a", "b", "c"]
+    assert np.diff([event.time_s for event in tracks]).min() >= 6
+
+
+def test_a_rehearsed_phrase_starts_its_own_music_in_its_place(rehearsal, music):
+    suggest(rehearsal, music, "ab").order("go").wait(1)
+    suggest(rehearsal, music, "ab", phrase_music=Place(str(music / "c.wav"), 17.0)).wait(3)
+    assert rehearsal.last(Position).track == Place(str(music / "c.wav"), pytest.approx(20, abs=0.2))
+    assert len(rehearsal.events("track")) == 2
+
+
+def test_the_turntable_counts_in_loops_eights_and_goes_again(rehearsal, music):
+    rehearsal.order("count_in", True).order("loop_eights", 1.0).order("play_track", str(music / "b.wav"), 11.9).wait(7)
+    assert np.diff(rehearsal.onsets_s()) == pytest.approx([0.5] * 3, abs=0.01)
+    assert rehearsal.last(Position).track.position_s == pytest.approx(13, abs=0.15)
+    assert rehearsal.order("again").wait(2.2).last(Position).track.position_s == pytest.approx(12.15, abs=0.1)
+    assert rehearsal.held() == set()
+
+
+def test_a_tapped_tempo_and_a_marked_one_are_kept(rehearsal, music, tmp_path):
+    rehearsal.order("play_track", str(music / "a.wav"), 10.0).wait(0.5).order("mark_one")
+    track = read_track(tmp_path / "music.terpsi", music / "a.wav")
+    assert track.beats_s[track.one] % 4 == pytest.approx(2.5, abs=0.05)
+    for _ in range(5):
+        rehearsal.order("tap").wait(1.0)
+    assert read_track(tmp_path / "music.terpsi", music / "a.wav").tempo_bpm == pytest.approx(60, rel=0.01)
