@@ -21,6 +21,9 @@ def fit_grouped_kcca(
     dimensions: int,
 ) -> Kcca:
     """Each side has a square Gram matrix and a group for each item. `links` is (n, 2): a left and a right group."""
+    if not len(links):
+        left, right = (Projection(np.zeros((len(side), 0)), np.zeros(0)) for side in groups)
+        return Kcca(left, right, np.zeros(0))
     random = np.random.default_rng(0)
     largest = max(np.bincount(side).max() for side in groups)
     dealt = np.tile(links, (np.clip(MOST_PAIRS // len(links), 1, min(MOST_DEALS, largest)), 1))
@@ -28,8 +31,8 @@ def fit_grouped_kcca(
     # Bring each item's first pair to the front, so that every item is a landmark and few are so twice.
     firsts = np.unique(np.concatenate([np.unique(side, return_index=True)[1] for side in members]))
     order = np.concatenate([firsts, np.setdiff1d(np.arange(len(dealt)), firsts)])
-    left, right = (gram[np.ix_(side[order], side[firsts])] for gram, side in zip(grams, members, strict=True))
-    kcca = fit_kcca(left, right, regularisation, share=1, most_dimensions=dimensions)
+    columns = [gram[np.ix_(side[order], side[firsts])] for gram, side in zip(grams, members, strict=True)]
+    kcca = fit_kcca(columns[0], columns[1], regularisation, share=1, most_dimensions=dimensions)
     return Kcca(
         _by_item(kcca.left, members[0][firsts], len(groups[0])),
         _by_item(kcca.right, members[1][firsts], len(groups[1])),

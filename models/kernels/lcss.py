@@ -69,7 +69,9 @@ class SlidingChromaLcss(SlidingLcss):
         for row, reference in zip(frames, references, strict=True):
             row[: len(reference), :-1] = reference
         power = (frames**2).sum(axis=2)
-        frames[..., -1] = np.where(power > 0, power / 2, 1e9)  # silence and padding match nothing
+        frames[..., -1] = np.where(power > 0, power, 1e9)  # silence and padding match nothing
+        low, high = np.split(frames[..., :-1], 2, axis=2)
+        frames[..., :-1] = np.concatenate([low + high, low - high], axis=2)
         lanes = in_lanes(frames, 0)
         ages = np.empty((len(lanes), PITCH_CLASSES, self._longest, LANES), np.uint8)
         return lanes.reshape(len(lanes), self._longest, (PITCH_CLASSES + 1) * LANES), ages

@@ -14,12 +14,13 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
+from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from models.compiled import compiled
 
 LANES = 128
 OLDEST = 255  # and so the longest window
-PITCH_CLASSES = 12
+PITCH_CLASSES, TRITONE = 12, 6
 
 
 def in_lanes(references: np.ndarray, padding: float) -> np.ndarray:
@@ -69,7 +70,7 @@ def comb_symbols(ages: np.ndarray, references: np.ndarray, query: np.ndarray, wi
     lengths = np.empty((len(ages), LANES), np.uint8)
     for block in range(len(ages)):
         for symbol in query:
-            _comb(ages[block], references[block], symbol, window, lengths[block])
+            _comb(ages[block], references[block], symbol, window, lengths[block])  # type: ignore[call-arg]
     return lengths
 
 
@@ -79,7 +80,7 @@ def comb_chroma(
 ) -> np.ndarray:
     """The same under each transposition. Frames match if their squared distance is under `reach`.
 
-    A reference frame is its twelve values and then half their sum of squares, so a distance is one inner product.
+    A reference frame is the six sums of its values a tritone apart, their six differences, and its sum of squares.
     """
     lengths = np.empty((PITCH_CLASSES, len(ages), LANES), np.uint8)
     matches = np.empty((PITCH_CLASSES, references.shape[1], LANES), np.uint8)
@@ -87,24 +88,28 @@ def comb_chroma(
         for index in range(len(query)):
             _match_chroma(references[block], query[index], reach, matches)
             for shift in range(PITCH_CLASSES):
-                _comb(ages[block, shift], matches[shift], np.uint8(1), window, lengths[shift, block])
+                _comb(ages[block, shift], matches[shift], np.uint8(1), window, lengths[shift, block])  # type: ignore[call-arg]
     return lengths
 
 
 @compiled(fastmath=True)
 def _match_chroma(references: np.ndarray, frame: np.ndarray, reach: np.float32, matches: np.ndarray) -> None:
-    turned = np.empty(2 * PITCH_CLASSES, np.float32)
+    """Two transpositions a tritone apart share one product of sums and one of differences, which halves the work."""
     least = -reach
-    for pitch in range(PITCH_CLASSES):
-        turned[pitch] = turned[PITCH_CLASSES + pitch] = frame[pitch]
-        least += frame[pitch] * frame[pitch]
-    least *= np.float32(0.5)
-    for position in range(len(references)):
-        values = references[position]
-        for shift in range(PITCH_CLASSES):
-            shifted, found = turned[shift:], matches[shift, position]
+    for value in frame:
+        least += value * value
+    folded = np.empty(PITCH_CLASSES, np.float32)
+    for shift in range(TRITONE):
+        for pitch in range(TRITONE):
+            low, high = frame[pitch - shift], frame[pitch + TRITONE - shift]
+            folded[pitch], folded[TRITONE + pitch] = low + high, low - high
+        # A tuple stays in registers.
+        weights: Any = to_fixed_tuple(folded, PITCH_CLASSES)  # type: ignore[call-arg]
+        for position in range(len(references)):
+            values, near, far = references[position], matches[shift, position], matches[shift + TRITONE, position]
             for lane in range(LANES):
-                product = -values[PITCH_CLASSES * LANES + lane]
-                for pitch in range(PITCH_CLASSES):
-                    product += shifted[pitch] * values[pitch * LANES + lane]
-                found[lane] = product > least
+                even, odd = -values[PITCH_CLASSES * LANES + lane] - least, np.float32(0)
+                for pitch in range(TRITONE):
+                    even += weights[pitch] * values[pitch * LANES + lane]
+                    odd += weights[TRITONE + pitch] * values[(TRITONE + pitch) * LANES + lane]
+                near[lane], far[lane] = even > -odd, even > odd

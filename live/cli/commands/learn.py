@@ -1,0 +1,23 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from live.cli.catalogue import CatalogueArgument, counted
+from live.cli.output import progress_bar, say
+
+
+def learn(
+    catalogue: CatalogueArgument,
+    paths: Annotated[
+        list[Path], typer.Argument(help="Videos, recordings with room sound, or folders of pictures with their sounds.")
+    ],
+) -> None:
+    """Learn dances with their music, add that music too, and refit."""
+    from live.tasks.learn import learn, what_is_learned
+
+    with progress_bar("Learning") as progress:
+        tally = learn(catalogue, paths, progress, say)
+    say(f"{catalogue}: {counted(tally)}.")
+    for sentence in what_is_learned(catalogue):
+        say(sentence)

@@ -1,0 +1,36 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from live.cli.catalogue import CatalogueArgument, TopOption, clock, shown
+from live.cli.output import JsonOption, print_json, print_table, say
+
+FIELDS = ("file", "start_s", "speed", "score", "why")
+
+
+def recommend(
+    catalogue: CatalogueArgument,
+    videos: Annotated[list[Path], typer.Argument(help="Only their pictures are used.")],
+    top: TopOption = 5,
+    as_json: JsonOption = False,
+) -> None:
+    """Find the catalogue's music that fits some dancing, and name the dance if it was learned."""
+    from live.tasks.recommend import recommend, stocked_library
+
+    library = stocked_library(catalogue)
+    if library.missing:
+        say(f"{library.missing} of the tracks in {catalogue} are left out, as their files are missing.")
+    for video in videos:
+        results, phrase = recommend(library, video, top)
+        if as_json:
+            found = [{name: getattr(result, name) for name in FIELDS} for result in results]
+            place = phrase and {"file": phrase.file, "position_s": phrase.position_s}
+            print_json({"file": str(video), "results": found, "phrase": place})
+            continue
+        rows = [
+            (shown(each.file), clock(each.start_s), f"{each.speed:.0%}", f"{each.score:.2f}", each.why)
+            for each in results
+        ]
+        known = f" ends at {clock(phrase.position_s)} of the learned dance {shown(phrase.file)}" if phrase else ""
+        print_table(shown(video) + known, ("music", "from", "speed", "score", "why"), rows)

@@ -1,0 +1,62 @@
+"""How dancers count a piece: its beats, and which of them is one."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from models.features.sound.frame import FRAMES_PER_SECOND
+
+if TYPE_CHECKING:  # The conductor counts beats too, and should not wait for the analysers to load.
+    from models.features.sound.analysis import MusicAnalysis
+
+COUNTS = 8
+BAR = 4
+KEPT_RATIOS = np.array([1 / 4, 1 / 3, 1 / 2, 2 / 3, 3 / 4, 1, 4 / 3, 3 / 2, 2, 3, 4])
+TAPPING_ERROR = 0.04
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    tempo_bpm: float | None
+    beats_s: np.ndarray
+    one: int
+
+    def tempo_between(self, start_s: float, end_s: float) -> float:
+        """From the line through the beats, which is finer than any one gap. 0 if the piece has no beat."""
+        beats_s = self.beats_s[slice(*np.searchsorted(self.beats_s, [start_s - 1e-3, end_s]))]
+        if len(beats_s) < BAR:
+            return self.tempo_bpm or 0.0
+        counts = np.arange(len(beats_s)) - (len(beats_s) - 1) / 2
+        return float(60 * (counts @ counts) / (counts @ beats_s))
+
+    def corrected(self, duration_s: float, tempo_bpm: float | None, one_s: float | None) -> "Grid":
+        """A tempo in simple ratio to the one heard keeps to the beats as played. Any other gets an even grid."""
+        anchor_s = one_s if one_s is not None else float(self.beats_s[self.one]) if self.tempo_bpm else 0.0
+        if not (tempo_bpm := tempo_bpm or self.tempo_bpm):
+            return self
+        ratio = KEPT_RATIOS[np.abs(np.log(KEPT_RATIOS * (self.tempo_bpm or 1) / tempo_bpm)).argmin()]
+        if self.tempo_bpm and abs(ratio * self.tempo_bpm / tempo_bpm - 1) < TAPPING_ERROR:
+            counts = np.arange(len(self.beats_s))
+            anchor = np.interp(anchor_s, self.beats_s, counts)
+            halves = round(2 * anchor) / 2  # The beats that were heard may be the offbeats.
+            start = round(anchor) if abs(anchor - round(anchor)) < 0.35 else halves
+            beats_s = np.interp(np.arange(start % (1 / ratio), counts[-1] + 1e-6, 1 / ratio), counts, self.beats_s)
+        else:
+            beats_s = np.arange(anchor_s % (60 / tempo_bpm), duration_s, 60 / tempo_bpm)
+        return Grid(tempo_bpm, beats_s, int(np.abs(beats_s - anchor_s).argmin())) if len(beats_s) else self
+
+
+def grid_of(analysis: "MusicAnalysis") -> Grid:
+    """By rule of thumb, one is the place in a bar of four where the bass strikes and the harmony changes most."""
+    beats_s = analysis.beats_s
+    if not analysis.tempo_bpm or len(beats_s) < BAR:
+        return Grid(None, np.zeros(0), 0)
+    hops = np.rint(beats_s * analysis.onset_rate_hz).astype(int)[:, None] + np.arange(-2, 3)
+    strikes = analysis.onset_strength[hops.clip(0, len(analysis.onset_strength) - 1), 0].max(axis=1)
+    frames = np.rint(beats_s * FRAMES_PER_SECOND).astype(int).clip(0, len(analysis.chroma) - 1)
+    chords = np.add.reduceat(analysis.chroma + analysis.bass, frames)
+    chords /= np.linalg.norm(chords, axis=1, keepdims=True) + 1e-9
+    changes = np.linalg.norm(np.diff(chords, axis=0, prepend=chords[:1]), axis=1)
+    weight = strikes / (strikes.std() + 1e-9) + changes / (changes.std() + 1e-9)
+    return Grid(analysis.tempo_bpm, beats_s, int(np.argmax([weight[place::BAR].mean() for place in range(BAR)])))

@@ -1,0 +1,73 @@
+"""How often each method finds a take's own music, when nothing of that song was used to fit it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from models.retrieval.fit import MOST_LANDMARKS, MOST_TRIED, SEQUENCE_PAIRINGS, Grams, Trial, fit_learned
+from models.retrieval.learned import Space
+from models.retrieval.lessons import Lessons, own_ranks
+from models.retrieval.prior import PLACE_UNIT
+
+PAPER_REGULARISATION = 0.1
+PAPER_METHODS = {
+    **{f"KCCA, {motion} of motion, {music} of chroma": (motion, music) for motion, music in SEQUENCE_PAIRINGS},
+    **{f"KCCA, {name} kernels": (name, name) for name in ("Gaussian", "sigmoid", "linear")},
+}
+
+
+class Figures(NamedTuple):
+    recall_at_1: float
+    recall_at_5: float
+    median_rank: float
+    top_3_score: float  # how often the first three hold music of the take's own song, which stands in for a label
+
+
+def evaluate(lessons: Lessons, progress: Callable[[int, int], None]) -> tuple[int, dict[str, Figures]]:
+    """The number of takes, each of which ranks the music of all, and every method's figures."""
+    lessons = lessons.thinned(MOST_TRIED)
+    songs = lessons.songs[lessons.firsts]
+    methods = held_out_scores(lessons, progress)
+    return len(songs), {"chance": _chance(songs), **{name: _figures(each, songs) for name, each in methods.items()}}
+
+
+def held_out_scores(lessons: Lessons, progress: Callable[[int, int], None]) -> dict[str, np.ndarray]:
+    """For each method, (takes of dancing, takes of music)."""
+    prior, folds = lessons.prior(), lessons.held_out()
+    paper, full = {name: np.zeros_like(prior) for name in PAPER_METHODS}, prior.copy()
+    for done, held_out in enumerate(folds):
+        progress(done, len(folds))
+        grams = Grams(lessons, ~held_out, MOST_LANDMARKS)
+        for name, views in PAPER_METHODS.items():
+            kcca, left, right = grams.fit(Trial(*views, PAPER_REGULARISATION))
+            paper[name][held_out] = -kcca.distances(left[held_out], right)
+        if learned := fit_learned(lessons.only(~held_out)):
+            space = Space(learned)
+            places = space.places(lessons.sections, lessons.chords) / PLACE_UNIT
+            full[held_out] += space.directions(lessons.only(held_out).movements) @ places.T
+    progress(len(folds), len(folds))
+    methods = {"tempo alone": _tempo_alone(lessons), **paper, "untrained prior": prior, "full model": full}
+    return {name: lessons.by_take(scores) for name, scores in methods.items()}
+
+
+def _tempo_alone(lessons: Lessons) -> np.ndarray:
+    """Nearness of pulse and tempo, allowing half and double."""
+    pulses = np.array([movement.pulse_bpm or 0 for movement in lessons.movements])[:, None]
+    tempi = lessons.sections["tempo_bpm"]
+    octaves = np.log2(np.maximum(pulses, 1) / np.maximum(tempi, 1))
+    return np.where(pulses * tempi > 0, -np.abs(octaves - np.rint(octaves)), -0.5)
+
+
+def _figures(scores: np.ndarray, songs: np.ndarray) -> Figures:
+    ranks = own_ranks(scores)
+    first_three = np.argsort(-scores, axis=1, kind="stable")[:, :3]
+    found = (songs[first_three] == songs[:, None]).any(axis=1)
+    return Figures(float(np.mean(ranks <= 1)), float(np.mean(ranks <= 5)), float(np.median(ranks)), float(found.mean()))
+
+
+def _chance(songs: np.ndarray) -> Figures:
+    count, draws = len(songs), np.arange(min(3, len(songs)))
+    others = (songs[:, None] != songs).sum(axis=1, keepdims=True)
+    missed = np.prod(np.maximum(others - draws, 0) / (count - draws), axis=1)
+    return Figures(1 / count, min(5 / count, 1), (count + 1) / 2, float(1 - missed.mean()))
