@@ -1,6 +1,6 @@
 """Score a video against pieces of music, and say why."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,23 +11,28 @@ from live.files.emotion import read_emotion_model
 from live.files.match_ratings import read_vector
 from live.files.video import read_frames
 from models.affect.emotion import EmotionModel
-from models.affect.match import reasons
-from models.affect.match.descriptions import Described, describe_piece, describe_video
+from models.affect.match.descriptions import Described, describe_piece, describe_video, measure_window
 from models.affect.match.model import MatchModel, Pairs, untrained_scores
-from models.affect.match.rhythm import Rhythm, rhythm_fit
+from models.affect.words import compared
 from models.features.motion.extractor import MotionExtractor
-from models.features.motion.summary import summarise
+from models.features.motion.frame import MotionFrame
 from models.features.picture.look import Look, look_of
-from models.features.rhythm import pulse_spectrum
 from models.features.sound.description import describe_sound
 from models.refusal import Refusal
+from models.retrieval.match_rhythm import Beat, rhythm_fit
+from models.retrieval.movement import Movement, describe_movement, windows
 
 LOOK_EVERY_S = 1.0
 
 
-class Studied(NamedTuple):
+class Video(NamedTuple):
     described: Described
-    rhythm: Rhythm
+    movement: Movement
+
+
+class Piece(NamedTuple):
+    described: Described
+    beat: Beat
 
 
 class Match(NamedTuple):
@@ -35,15 +40,15 @@ class Match(NamedTuple):
     why: str
 
 
-def match_media(video: Path, music: Sequence[Path], model: MatchModel | None) -> list[Match]:
+def match_media(video_path: Path, music: Sequence[Path], model: MatchModel | None) -> list[Match]:
     emotion_model = read_emotion_model()
     pieces = [study_piece(path, emotion_model) for path in music]
-    dance = study_video(video)
-    pairs = pair([dance] * len(pieces), pieces)
+    video = study_video(video_path)
+    pairs = pair([video] * len(pieces), pieces)
     scores = model.scores(pairs) if model else untrained_scores(pairs)
     basis = f"Learned from {model.rated_pairs} ratings" if model else "No ratings, so by rhythm and predicted affect"
     whys = (
-        f"{basis}: {reasons.of_rhythm(dance.rhythm, piece.rhythm)}; {reasons.of_affect(*words)}."
+        f"{basis}: {rhythm_fit(video.movement, piece.beat).why}; {compared(*words)}."
         for piece, *words in zip(pieces, scores.video_words, scores.music_words, strict=True)
     )
     return list(map(Match, scores.hybrid.tolist(), whys))
@@ -55,33 +60,39 @@ def match_vectors(video: Path, music: Sequence[Path], model: MatchModel) -> list
     pieces = np.array([read_vector(path, model.reader.music.width) for path in music])
     scores = model.scores(Pairs.ready(videos, pieces))
     whys = (
-        f"Learned from {model.rated_pairs} ratings of ready features: {reasons.of_affect(*words)}."
+        f"Learned from {model.rated_pairs} ratings of ready features: {compared(*words)}."
         for words in zip(scores.video_words, scores.music_words, strict=True)
     )
     return list(map(Match, scores.hybrid.tolist(), whys))
 
 
-def pair(videos: Sequence[Studied], pieces: Sequence[Studied]) -> Pairs:
-    fits = [rhythm_fit(video.rhythm, piece.rhythm) for video, piece in zip(videos, pieces, strict=True)]
+def pair(videos: Sequence[Video], pieces: Sequence[Piece]) -> Pairs:
+    fits = [rhythm_fit(video.movement, piece.beat).share for video, piece in zip(videos, pieces, strict=True)]
     return Pairs.of([video.described for video in videos], [piece.described for piece in pieces], fits)
 
 
-def study_video(path: Path) -> Studied:
-    extractor, frames = MotionExtractor(), []
+def study_video(path: Path) -> Video:
+    """Window by window, as a show sees a dancer, so that only one window's frames are in memory."""
     looks: list[Look] = []
-    for time_s, picture in read_frames(path):
-        frames.append(extractor.push(time_s, picture))
-        if time_s >= len(looks) * LOOK_EVERY_S:
-            looks.append(look_of(picture))
-    summary = summarise(frames)
-    return Studied(describe_video(frames, looks), Rhythm(summary.rhythm, summary.pulse_bpm, summary.pulse_confidence))
+
+    def frames() -> Iterator[MotionFrame]:
+        extractor = MotionExtractor()
+        for time_s, picture in read_frames(path):
+            if time_s >= len(looks) * LOOK_EVERY_S:
+                looks.append(look_of(picture))
+            yield extractor.push(time_s, picture)
+
+    measures, movements = zip(
+        *((measure_window(each), describe_movement(each)) for each in windows(frames())), strict=True
+    )
+    return Video(
+        describe_video(measures, looks), Movement.pooled([each for each in movements if each.seen] or movements)
+    )
 
 
-def study_piece(path: Path, emotion_model: EmotionModel) -> Studied:
+def study_piece(path: Path, emotion_model: EmotionModel) -> Piece:
     analysis = read_music(path)
     emotions = emotion_model.emotions(analysis)
     if not any(emotions.values()):
         raise Refusal(f"{path} is silent; choose a file with music in it.")
-    spectrum = pulse_spectrum(analysis.onset_strength, analysis.onset_rate_hz)
-    rhythm = Rhythm(spectrum, analysis.tempo_bpm, analysis.pulse_confidence)
-    return Studied(describe_piece(describe_sound(analysis), emotions), rhythm)
+    return Piece(describe_piece(describe_sound(analysis), emotions), Beat.of(analysis))

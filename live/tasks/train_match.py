@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -10,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 from live.files.emotion import read_emotion_model
 from live.files.match_model import MATCH_FILE
 from live.files.match_ratings import Ratings, read_ratings
-from live.tasks.match import Studied, pair, study_piece, study_video
+from live.tasks.match import pair, study_piece, study_video
 from live.tasks.training import Progress, Training
 from models.affect.match.fit import FOLDS, MATCHED_FROM, Rated, fit_match, folds, held_out_scores
 from models.affect.match.model import Pairs, untrained_scores
@@ -18,6 +19,8 @@ from models.named_arrays import to_arrays
 from models.refusal import Refusal
 
 FEWEST_OF_EACH = 3  # pairs that match, and pairs that do not
+
+Studied = TypeVar("Studied")
 
 
 def train_match(labels: Path, out: Path, progress: Progress) -> Training:

@@ -20,6 +20,7 @@ FACTORS = {
 WORDS = tuple(word for loadings in FACTORS.values() for word in loadings)
 LOADINGS = np.array([[loadings.get(word, 0) for loadings in FACTORS.values()] for word in WORDS])
 WORD_SHARE = 0.6  # the paper's alpha: the farthest word against the farthest factor
+PLAIN_GAP = 0.3  # in one word
 
 # The words that an emotion brings strongly (1), and those it brings somewhat (a half). The rest are 0.
 EMOTION_WORDS = {
@@ -60,3 +61,14 @@ def affect_distance(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     factor_gaps = gaps @ LOADINGS / np.maximum(rated @ np.abs(LOADINGS), 1e-9)
     distance = WORD_SHARE * np.abs(gaps).max(axis=-1) + (1 - WORD_SHARE) * np.abs(factor_gaps).max(axis=-1)
     return np.where(rated.any(axis=-1), distance, 0.5)
+
+
+def compared(video: np.ndarray, music: np.ndarray) -> str:
+    """The word that parts two profiles, if one does so plainly, and otherwise the one that they share most."""
+    gaps = video - music
+    if np.isnan(gaps).all():
+        return "affect is unknown"
+    shared, farthest = np.nanargmax(np.minimum(video, music)), np.nanargmax(np.abs(gaps))
+    if abs(gaps[farthest]) < PLAIN_GAP:
+        return f"both seem {WORDS[shared]}"
+    return f"the {'video' if gaps[farthest] > 0 else 'music'} seems more {WORDS[farthest]}"

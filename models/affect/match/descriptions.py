@@ -20,11 +20,11 @@ class Described(NamedTuple):
     words: np.ndarray  # by rules
 
 
-def describe_video(frames: Sequence[MotionFrame], looks: Sequence[Look] = ()) -> Described:
-    """A show has no looks, since no picture leaves the camera; the model then imputes them."""
+def describe_video(windows: Sequence[np.ndarray], looks: Sequence[Look] = ()) -> Described:
+    """From each window's `measure_window`. In a show no picture leaves the camera, so the looks are imputed."""
     look = np.mean(looks, axis=0) if looks else np.full(len(Look._fields), np.nan)
-    speeds = np.array([frame.speed for frame in frames])
-    lively = expit(2 * np.log((speeds.mean() + SLOWEST) / MIDDLING_SPEED))
+    movement = np.ma.masked_invalid(windows).mean(axis=0).filled(np.nan)
+    lively = expit(2 * (movement[0] - np.log(MIDDLING_SPEED)))
     glad = mood_of_look(Look(*np.nan_to_num(look))).happy
     emotions = {
         "happy": glad * lively,
@@ -32,7 +32,7 @@ def describe_video(frames: Sequence[MotionFrame], looks: Sequence[Look] = ()) ->
         "sad": (1 - glad) * (1 - lively),
         "tense": (1 - glad) * lively,
     }
-    return Described(np.concatenate([_movement(frames, speeds), look]), profile_of(emotions))
+    return Described(np.concatenate([movement, look]), profile_of(emotions))
 
 
 def describe_piece(sound_description: np.ndarray, emotions: Mapping[str, float]) -> Described:
@@ -40,8 +40,9 @@ def describe_piece(sound_description: np.ndarray, emotions: Mapping[str, float])
     return Described(np.concatenate([sound_description, words]), words)
 
 
-def _movement(frames: Sequence[MotionFrame], speeds: np.ndarray) -> np.ndarray:
-    """How fast, how steadily, how sharply and with what part of the body. None of it depends on the clip's length."""
+def measure_window(frames: Sequence[MotionFrame]) -> np.ndarray:
+    """How fast, how steadily, how sharply and with what part of the body. None of it depends on its length."""
+    speeds = np.array([frame.speed for frame in frames])
     levels = np.log(speeds + SLOWEST)
     seconds = max(frames[-1].time_s - frames[0].time_s, 1)
     flows = np.abs([frame.flow for frame in frames if frame.flow] or np.zeros((1, 2 * FLOW_ROWS)))
@@ -49,6 +50,7 @@ def _movement(frames: Sequence[MotionFrame], speeds: np.ndarray) -> np.ndarray:
     pulses = [frame.pulse for frame in frames if frame.pulse]
     return np.array(
         [
+            np.log(speeds.mean() + SLOWEST),
             *np.quantile(levels, [0.1, 0.5, 0.9]),
             levels.std(),
             np.mean([frame.state == "moving" for frame in frames]),

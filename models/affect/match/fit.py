@@ -2,7 +2,8 @@
 
 A KCCA agrees almost perfectly with the pairs it was fitted on, so the trees, and the line from affect to rating, learn
 only from pairs that the KCCAs and the affect predictors had not seen. Where people named each item's affect, a second
-couple of KCCAs lets any item stand in for the others of its kind, which multiplies the pairs to learn from.
+couple of KCCAs lets any item stand in for the others of its kind, which multiplies the pairs to learn from. Where
+nobody did, the second couple is held to broad trends by a greater ridge instead.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -22,7 +23,8 @@ MATCHED_FROM = 0.5  # a rating of 3 in 5, as in the paper
 FOLDS = 5
 MOST_KERNEL_PAIRS = 1000  # the trees learn from all pairs, the KCCAs from this many
 FEW_PAIRS = 600  # fewer are dealt into folds up to three times, to steady the trees
-REGULARISATION, DIMENSIONS = 0.003, 12
+FINE_RIDGE, BROAD_RIDGE = 0.003, 0.05
+DIMENSIONS = 12
 TREES = 200
 BOOSTING = {"objective": "reg:logistic", "max_depth": DEPTH, "eta": 0.03, "subsample": 0.6, "colsample_bynode": 0.3}
 
@@ -93,12 +95,11 @@ def _fit_reader(rated: Rated) -> Reader:
         items.append(numbers)
     alone = [np.arange(len(gram)) for gram in grams]
     kccas = []
-    for left, right in (alone, groups):
+    second_ridge = FINE_RIDGE if any(len(side.profiles) for side in sides) else BROAD_RIDGE
+    for (left, right), ridge in ((alone, FINE_RIDGE), (groups, second_ridge)):
         links = np.column_stack([left[items[0]], right[items[1]]])
         for chosen in (rated.ratings >= MATCHED_FROM, rated.ratings < MATCHED_FROM):
-            kccas.append(
-                fit_grouped_kcca((grams[0], grams[1]), (left, right), links[chosen], REGULARISATION, DIMENSIONS)
-            )
+            kccas.append(fit_grouped_kcca((grams[0], grams[1]), (left, right), links[chosen], ridge, DIMENSIONS))
     return Reader(sides[0], sides[1], tuple(kccas))
 
 

@@ -19,6 +19,7 @@ from models.affect.words import WORDS, affect_distance
 from models.kernels.kcca import Kcca
 
 FUSION_SHARE = 0.7  # the paper's beta
+EVEN = 0.5  # the fit of rhythms about which nothing can be said
 
 
 class Pairs(NamedTuple):
@@ -115,7 +116,7 @@ class MatchModel:
 
 def start(pairs: Pairs) -> np.ndarray:
     """The log odds that the trees set out from, so that a few ratings adjust the sense of rhythm, not erase it."""
-    return logit(0.2 + 0.6 * np.nan_to_num(pairs.rhythm, nan=0.5))
+    return logit(0.2 + 0.6 * np.nan_to_num(pairs.rhythm, nan=EVEN))
 
 
 def _agreements(kcca: Kcca, video_rows: np.ndarray, music_rows: np.ndarray) -> np.ndarray:
