@@ -9,6 +9,7 @@ from pathlib import Path
 
 from live.files.atomic import replacing
 from models.variation.score import CHANNELS, TICKS_PER_QUARTER
+from models.vocabulary import Key
 
 Event = tuple[int, bytes]
 
@@ -18,7 +19,11 @@ _CLICK = (24, 8)  # a metronome click each quarter, which has eight 32nd notes
 
 
 def write_midi(
-    path: Path, events: Iterable[Event], tempi: Iterable[tuple[int, int]], metres: Iterable[tuple[int, int, int]]
+    path: Path,
+    events: Iterable[Event],
+    tempi: Iterable[tuple[int, int]],
+    metres: Iterable[tuple[int, int, int]],
+    keys: Iterable[tuple[int, Key]] = (),
 ) -> None:
     """Write type 1: the tempo map, then a named track for each channel that plays a note.
 
@@ -26,6 +31,7 @@ def write_midi(
     """
     tempo_map = [(tick, _meta(METRE, bytes([top, bottom.bit_length() - 1, *_CLICK]))) for tick, top, bottom in metres]
     tempo_map += [(tick, _meta(TEMPO, min(quarter_us, 0xFFFFFF).to_bytes(3))) for tick, quarter_us in tempi]
+    tempo_map += [(tick, _meta(KEY_SIGNATURE, _signature(key))) for tick, key in keys]
     channels: dict[int, list[Event]] = {}
     for event in events:
         if event[1][0] < SYSTEM:
@@ -38,6 +44,12 @@ def write_midi(
     ]
     with replacing(path) as draft:
         draft.write_bytes(b"MThd" + struct.pack(">IHHH", 6, 1, len(tracks), TICKS_PER_QUARTER) + b"".join(tracks))
+
+
+def _signature(key: Key) -> bytes:
+    """Sharps, or flats counted negative, and whether it is minor. Each sharp takes the tonic up a fifth."""
+    minor = key.mode == "minor"
+    return struct.pack("bB", (7 * (key.tonic + 3 * minor) + 5) % 12 - 5, minor)
 
 
 def _starts_note(data: bytes) -> bool:

@@ -25,8 +25,8 @@ _LONGEST_WRAPPER = 256  # RIFF and MacBinary put a header of their own first
 _LONGEST_NAME = 40
 
 
-def read_piece(path: Path) -> Piece:
-    content = _content(path)
+def parse_piece(path: Path, content: bytes) -> Piece:
+    """`path` only names the file in a refusal."""
     start = content.find(b"MThd", 0, _LONGEST_WRAPPER)
     if start < 0:
         cause = "is not a MIDI file" if content else "is empty"
@@ -56,7 +56,7 @@ def read_piece(path: Path) -> Piece:
     return piece
 
 
-def _content(path: Path) -> bytes:
+def read_midi_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(MOST_BYTES + 1)

@@ -50,9 +50,9 @@ class Composer(Node):
                 self._waiting = bars
             case Correction(passage=number, mood=mood):
                 source = self._passages[number].source if number in self._passages else None
-                if isinstance(source, Variation) and source.features:
-                    self._network = self._network.corrected(source.features, mood)
-                    yield Job(KEEP, partial(keep_impression_correction, source.features, mood))
+                if isinstance(source, Variation) and source.decision:
+                    self._network = self._network.corrected(source.decision.features, mood)
+                    yield Job(KEEP, partial(keep_impression_correction, source.decision.features, mood))
             case Finished(name=name, result=result) if name == PROFILE:
                 self._network = result
             case Finished(name=name, result=result) if passage := self._being_read(name):

@@ -89,7 +89,7 @@ class Planner:
         echo, spent_device = ({"device": PLAIN, **dict.fromkeys(BARS, 0)}, None) if plain else self._echo(place, goal)
         style, transposition = self._band.styles[section.style], self._transposition(section, goal)
         question = Question(
-            self._form, self._band, style, place.phrase, goal, transposition, last and last.plan, spent_device
+            self._form, self._band, style, place.phrase, goal, transposition, last.plan if last else None, spent_device
         )
         fitness = Fitness(question, lay_out(question, held | echo, random), network, random)
         genes = fitness.fittest(random)

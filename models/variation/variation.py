@@ -8,7 +8,6 @@ from models.variation.arrangement.lineup import Lineup
 from models.variation.arrangement.seats import seat_parts
 from models.variation.arrangement.setting import Setting
 from models.variation.band import Band
-from models.variation.features import Features
 from models.variation.form import Form, Place
 from models.variation.impression.music import ImpressionNetwork
 from models.variation.planner import Decision, Planner
@@ -19,35 +18,34 @@ INTENSITY_DB = 10.0  # from no intensity to full
 
 
 class Variation:
-    def __init__(self, form: Form, band: Band, seed: int) -> None:
+    def __init__(self, form: Form, band: Band, seed: int, hurried: bool = True) -> None:
+        """`hurried` says that a first bar is awaited, and had better be plain than late."""
         self.length = form.length
-        self._form, self._band, self._seed = form, band, seed
-        self._start_afresh()
-
-    @property
-    def features(self) -> Features | None:
-        """Of the phrase that is being composed."""
-        return self._decision and self._decision.features
+        self.decision: Decision | None = None  # behind the latest bar
+        self._form, self._band, self._seed, self._hurried = form, band, seed, hurried
+        self._planner, self._arranger, self._lineup = Planner(form, band, seed), Arranger(), Lineup(band.silent)
+        self._coming: Decision | None = None
+        self._next_index = 0
 
     def bar(self, index: int, goal: Goal, network: ImpressionNetwork) -> Bar:
-        """Bars are asked for in order. Any other index starts afresh from there, with a quick, plain bar."""
+        """Bars are asked for in order. Any other index starts afresh from there."""
         if index != self._next_index:
             self._start_afresh()
         self._next_index = index + 1
         place, coming = self._form.place(index), self._form.place(index + 1)
-        decision, tempered = self._decision, self._form.tempered(goal, place)
+        decision, tempered = self._coming, self._form.tempered(goal, place)
         if not decision or self._planner.outdated(decision, tempered, network, place.bar == 0):
-            decision = self._planner.decide(decision, place, tempered, network, plain=not decision)
-        self._decision = decision
+            decision = self._planner.decide(decision, place, tempered, network, plain=self._hurried and not decision)
+        self.decision = self._coming = decision
         if coming.number != place.number:  # The pickup, the fill and the bass's approach must know what follows.
-            self._decision = self._planner.decide(decision, coming, self._form.tempered(goal, coming), network)
-        tune, next_tune = Tune(self._form, place, decision, goal), Tune(self._form, coming, self._decision, goal)
+            self._coming = self._planner.decide(decision, coming, self._form.tempered(goal, coming), network)
+        tune, next_tune = Tune(self._form, place, decision, goal), Tune(self._form, coming, self._coming, goal)
         setting = self._set(place, decision, goal, tune, next_tune)
         notes = self._arranger.arrange(
             setting,
-            drums_next="drums" in self._lineup.advance(setting, self._band.styles[self._decision.section.style]),
+            drums_next="drums" in self._lineup.advance(setting, self._band.styles[self._coming.section.style]),
             seamless=(decision.plan.lead, decision.section.style)
-            == (self._decision.plan.lead, self._decision.section.style),
+            == (self._coming.plan.lead, self._coming.section.style),
             random=Random(f"{self._seed} {index}"),
         )
         metre = setting.measure.metre
@@ -68,10 +66,8 @@ class Variation:
         )
 
     def _start_afresh(self) -> None:
-        self._planner = Planner(self._form, self._band, self._seed)
-        self._arranger, self._lineup = Arranger(), Lineup(self._band.silent)
-        self._decision: Decision | None = None
-        self._next_index: int | None = None
+        self._planner, self._arranger = Planner(self._form, self._band, self._seed), Arranger()
+        self._lineup, self._coming = Lineup(self._band.silent), None
 
     def _set(self, place: Place, decision: Decision, goal: Goal, tune: Tune, next_tune: Tune) -> Setting:
         plan, style, theme = decision.plan, self._band.styles[decision.section.style], self._form.theme

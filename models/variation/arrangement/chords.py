@@ -15,6 +15,7 @@ LOWEST_THIRD, LOWEST_SECOND = 48, 52  # lower than these, the intervals are mud
 HIGHEST_CENTRE_UNDER_TUNE = 66  # a part centred higher is meant to glitter above it
 DEPTH_SEMITONES = 3
 ACCENT, CHORDAL = 12, -4  # velocities
+_COLOURS: dict[Chord, int] = {(0, 4, 7): 2, (0, 3, 7): 10}
 # Costs, against a semitone of movement in one voice.
 _OFF_CENTRE, _OVER_TUNE = 0.9, 0.8
 
@@ -69,8 +70,8 @@ def _best(chord: Chord, previous: Voicing, centre: int, ceiling: int, lowest: in
 def _coloured(chord: Chord, scale: Scale) -> Chord:
     """A ninth on a major triad or a seventh on a minor one, if the scale has it. Neither makes a semitone."""
     shape = tuple((note - chord[0]) % 12 for note in chord)
-    added = {(0, 4, 7): (chord[0] + 2) % 12, (0, 3, 7): (chord[0] + 10) % 12}.get(shape)
-    return (*chord, added) if added is not None and added in scale else chord
+    added = (chord[0] + _COLOURS.get(shape, 0)) % 12
+    return (*chord, added) if added in scale and added not in chord else chord
 
 
 def _tied(tones: list[Tone]) -> list[Tone]:

@@ -47,11 +47,11 @@ def line_up(
     extra, resting = CYCLE[period % len(CYCLE)]
     count = sum(intensity >= entry for entry in ENTRIES)
     count = max(min(count, 2), count + thickness + min(extra, count - 1))
-    order = [part for part in style.order if part not in silent]
+    order: list[str] = [part for part in style.order if part not in silent]
     if wash and "pad" in order and "pad" not in style.steady:
         order.remove("pad")
         order.insert(2 if wash > 0 else len(order), "pad")
-    parts: list[str] = [part for part in order if part not in resting or part in style.steady][:count]
+    parts = [part for part in order if part not in resting or part in style.steady][:count]
     if not set(parts) & set(HARMONY):  # Someone must play the chords, even on their turn to rest.
         parts += [part for part in order if part in HARMONY][:1]
     return parts if "melody" in silent else ["melody", *parts]

@@ -5,7 +5,7 @@ from models.variation.score import CHANNELS, Seat
 
 LOUDEST = 112  # controller 7 of the melody, which leaves a style room to raise a part
 # Level against the melody in dB, pan, and share of the style's reverb. Parts that play chords are set lower for it.
-MIX = {
+MIX: dict[str, tuple[float, int, float]] = {
     "melody": (0, 64, 1.0),
     "obbligato": (-5, 82, 1.1),
     "backing1": (-9, 44, 0.9),
