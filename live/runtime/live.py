@@ -19,7 +19,7 @@ from live.runtime.bus import Link, start_broker
 from live.runtime.desk import Desk
 from live.runtime.log import log_path, start_log
 from live.runtime.report import Report
-from live.runtime.supervisor import FREE_RESTARTS, Supervisor
+from live.runtime.supervisor import FREE_RESTARTS, RESTARTING_S, Supervisor, Worker
 from models.refusal import Refusal
 
 POLL_MS = 20
@@ -83,6 +83,8 @@ class LiveShow:
             player.dismiss()
         summary = self.report.summary(self.desk.now_s()) | {"seconds": round(self.desk.now_s() + FADING_S, 1)}
         self.close()
+        if player and player.process.returncode and self._show.devices.midi_out not in (None, NONE):
+            self._release_notes(player)
         if self._recorder:
             self._recorder.close(summary)
 
@@ -96,6 +98,13 @@ class LiveShow:
         for worker in workers:
             worker.kill()
         self._receive()
+
+    def _release_notes(self, player: Worker) -> None:
+        """The player died or hung at the very end. Another is started, only to lift what it held."""
+        self.supervisor.workers, deadline_s = {"player": player}, time.monotonic() + RESTARTING_S
+        player.start()
+        self._serve(lambda: player.begun or time.monotonic() > deadline_s)
+        self.close()
 
     def _serve(self, done: Callable[[], bool]) -> None:
         polled_s = 0.0

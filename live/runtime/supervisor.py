@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import threading
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -15,9 +16,11 @@ from live.messages import Event, Heartbeat, Loaded, Message, Snapshot
 from live.runtime.assignment import Assignment
 
 HUNG_S = 2.0  # without a heartbeat
-STARTING_S = 120.0  # the first start ever compiles
+BUSY_S = 8.0  # for one that is working or waiting for its turn, which starting again would only make worse
+STARTING_S, RESTARTING_S = 120.0, 15.0  # the first start ever compiles; each later try is given that much longer
 HEALTHY_S = 10.0  # a worker that lived this long is started again at once
 FREE_RESTARTS, BACK_OFF_S, LONGEST_BACK_OFF_S = 3, 0.25, 8.0
+WORKING_BACK_OFF_S = 1.0  # the longest, for one that did get to work
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
@@ -45,7 +48,8 @@ class Worker:
             env=os.environ | ONE_THREAD,
             process_group=0,
         )
-        self.tell(msgspec.json.encode(self.assignment))
+        # A long show fills the pipe, and a worker that hangs before reading it must not take the supervisor along.
+        threading.Thread(target=self.tell, args=(msgspec.json.encode(self.assignment),), daemon=True).start()
 
     def tell(self, line: bytes) -> None:
         assert self.process.stdin
@@ -55,6 +59,18 @@ class Worker:
     def dismiss(self) -> None:
         assert self.process.stdin
         self.process.stdin.close()
+
+    def is_hung(self, now_s: float) -> bool:
+        if (silent_s := now_s - self.heard_s) <= HUNG_S:
+            return False
+        with suppress(psutil.Error):
+            status = psutil.Process(self.process.pid).status()
+            if status == psutil.STATUS_STOPPED:
+                return True
+            if not self.heartbeat or self.assignment.kind == "indexer":  # An indexer yields to everything else.
+                return silent_s > (min(RESTARTING_S * self.failures, STARTING_S) or STARTING_S)
+            return status == psutil.STATUS_SLEEPING or silent_s > BUSY_S
+        return False
 
     def kill(self) -> None:
         if self.process.poll() is None:
@@ -85,6 +101,9 @@ class Supervisor:
                 worker.assignment.device = worker.assignment.device or message.device
             case Snapshot(name, state) if worker := self.workers.get(name):
                 worker.assignment.snapshot = state
+                if not worker.begun:  # The last words of the one before came late, and this one must know them.
+                    worker.kill()
+                    worker.heartbeat, worker.start_at_s = None, time.monotonic()
             case Loaded(text):
                 for worker in self.workers.values():
                     worker.assignment.text = text
@@ -111,12 +130,11 @@ class Supervisor:
     def _fault(self, worker: Worker, now_s: float) -> str | None:
         if (code := worker.process.poll()) is not None:
             return f"it stopped with code {code}"
-        steady = worker.heartbeat and worker.assignment.kind != "indexer"  # An indexer yields to everything else.
-        return "it hung" if now_s - worker.heard_s > (HUNG_S if steady else STARTING_S) else None
+        return "it hung" if worker.is_hung(now_s) else None
 
     def _restart(self, worker: Worker, now_s: float) -> None:
         worker.kill()
         worker.failures = 1 if now_s - worker.started_s > HEALTHY_S else worker.failures + 1
         worker.restarts, worker.heartbeat = worker.restarts + 1, None
         wait_s = BACK_OFF_S * 2 ** min(worker.failures - FREE_RESTARTS, 10) if worker.failures > FREE_RESTARTS else 0.0
-        worker.start_at_s = now_s + min(wait_s, LONGEST_BACK_OFF_S)
+        worker.start_at_s = now_s + min(wait_s, WORKING_BACK_OFF_S if worker.begun else LONGEST_BACK_OFF_S)

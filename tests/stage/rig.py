@@ -153,7 +153,7 @@ class MjpegCamera(Closing):
 class RunningShow(Closing):
     """`terpsi run`, recording into `folder`/take, with no devices but those that the arguments name."""
 
-    def __init__(self, folder, *arguments, environment=None):
+    def __init__(self, folder, *arguments, environment=None, prefix=()):
         arguments = [str(argument) for argument in arguments]
         unnamed = [
             word for name in ("--camera", "--mic", "--speakers") if name not in arguments for word in (name, "none")
@@ -161,7 +161,7 @@ class RunningShow(Closing):
         self.take, self._said = Path(folder) / "take", Path(folder) / "said.txt"
         with self._said.open("wb") as said:
             self.process = subprocess.Popen(
-                [TERPSI, "run", *arguments, *unnamed, "--headless", "--record", "take"],
+                [*prefix, TERPSI, "run", *arguments, *unnamed, "--headless", "--record", "take"],
                 cwd=folder,
                 env=os.environ | (environment or {}),
                 stdin=subprocess.DEVNULL,

@@ -4,6 +4,7 @@ import json
 import math
 import time
 from collections import deque
+from io import FileIO
 from pathlib import Path
 
 from live.files.atomic import replacing
@@ -36,6 +37,17 @@ def make_room(folder: Path) -> Path | None:
         raise Refusal(f"{folder} cannot hold a recording ({error.strerror}); choose another folder.") from error
 
 
+def _append(file: FileIO, record: bytes) -> None:
+    """All of it or none. A disk that is filling takes a part without complaint, and complains about the rest."""
+    length = file.tell()
+    try:
+        while record:
+            record = record[file.write(record) :]
+    except OSError:
+        file.truncate(length)
+        raise
+
+
 class Recorder:
     def __init__(self, folder: Path, billing: Billing, soundfont: str | None, longest_s: float | None) -> None:
         self.folder = folder
@@ -63,13 +75,13 @@ class Recorder:
         if isinstance(message, Event) and message not in self._events_lately:
             self._events_lately.append(message)
             line = {"t_s": round(message.time_s, 3), "event": message.name, **message.details}
-            self._events.write(json.dumps(line).encode() + b"\n")
+            _append(self._events, json.dumps(line).encode() + b"\n")
         if isinstance(message, Command):
             if message.id <= self._command_id:
                 return
             self._command_id = message.id
         if isinstance(message, JOURNALLED):
-            self._journal.write(journal.entry(message))
+            _append(self._journal, journal.entry(message))
 
     def close(self, report: dict[str, object]) -> None:
         self._journal.close()

@@ -113,7 +113,8 @@ class Conductor(Node):
                 ridden := Motion(MotionFrame(now_s, "moving" if energy > FADER_AT_REST else "still", energy), FADER)
             )
             self._stage.see(ridden, now_s, FADER)
-        self._stage.wait(now_s)
+        self._stage.wait(now_s, state.fired_s)
+        state.vacant = self._stage.vacant
         if (cue := cues.cue) and state.passage and state.paused_s is None and not state.rehearsing:
             self._carry_on(cue, now_s)
         if self._reloads and not self._reading and now_s - self._read_s >= REPEAT_S:
@@ -127,6 +128,7 @@ class Conductor(Node):
 
     def restore(self, snapshot: bytes) -> None:
         self._cues.state = state = msgpack.decode(snapshot, type=State)
+        self._stage.vacant = state.vacant
         self._cues.news += filter(None, [state.last_event])  # It may not have left; the log drops it if it did.
 
     def _hear_of(self, suggestions: Suggestions, now_s: float) -> None:

@@ -27,8 +27,8 @@ class Stage:
         self.phrase: str | None = None
         self._views: dict[str, _View] = {}
         self._state: StageState = "lost"
-        self._since_s = self._seen_s = 0.0
-        self._vacant, self._entered_s = True, -math.inf
+        self._since_s = self._seen_s = math.inf  # A conductor that has just restarted knows nothing of before.
+        self.vacant, self._entered_s = True, -math.inf
 
     def see(self, motion: Motion, now_s: float, chosen_camera: str | None) -> None:
         frame, view = motion.frame, self._views.setdefault(motion.camera, _View())
@@ -44,14 +44,17 @@ class Stage:
             energy = frame.energy if self.energy is None else self.energy
             smoothing_s = ENERGY_RISE_S if frame.energy > energy else ENERGY_FALL_S
             self.energy = energy + (frame.energy - energy) * -math.expm1(-seconds / smoothing_s)
-            if self._vacant and now_s - self._since_s >= ENTRANCE_S:
-                self._vacant, self._entered_s = False, now_s
+            if self.vacant and now_s - self._since_s >= ENTRANCE_S:
+                self.vacant, self._entered_s = False, now_s
         elif frame.state in ("still", "empty") and now_s - self._since_s > UNSEEN_S:
             self.energy = (self.energy or 0.0) * math.exp(-seconds / (2 * ENERGY_FALL_S))
 
-    def wait(self, now_s: float) -> None:
+    def wait(self, now_s: float, fired_s: float) -> None:
+        self._since_s, self._seen_s = min(self._since_s, now_s), min(self._seen_s, now_s)
         if now_s - self._seen_s > UNSEEN_S:
             self._enter("lost", now_s)
+        # To a cue that has yet to see anything, whoever is there when sight returns has entered.
+        self.vacant |= self._state in ("dark", "lost") and self._since_s <= fired_s
 
     def meets(self, rule: FollowOn, now_s: float, fired_s: float, music_ended: bool) -> bool:
         """Only what has happened since the cue fired counts."""
@@ -69,7 +72,7 @@ class Stage:
     def _enter(self, state: StageState, now_s: float) -> None:
         if state != self._state:
             self._state, self._since_s = state, now_s
-        self._vacant |= state == "empty"
+        self.vacant |= state == "empty"
         if state in ("dark", "lost"):
             self.energy = None
 

@@ -14,6 +14,7 @@ class State(Struct):
     go_s: float | None = None  # the last GO, whether it fired or the guard refused it
     firings: dict[str, int] = {}
     last_event: Event | None = None
+    vacant: bool = True  # so that a dancer who is already there does not enter again
 
     passage: Passage | None = None
     material: Material | None = None

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 NOTE_OFF, NOTE_ON, CONTROL, PROGRAM = 0x80, 0x90, 0xB0, 0xC0
 VOLUME, PAN, EXPRESSION, PEDAL, REVERB, ALL_SOUND_OFF, ALL_NOTES_OFF = 7, 10, 11, 64, 91, 120, 123
+REMEMBERED_KEYS = 96
 
 
 class Keyboard:
@@ -11,6 +12,7 @@ class Keyboard:
         self.offset = 0  # the sample in the block at which messages are being sent
         self.sent: list[tuple[int, bytes]] = []
         self.held: dict[tuple[int, int], int] = {}  # velocity by channel and pitch
+        self.lately: dict[tuple[int, int], None] = {}  # keys struck, the latest last
         self._controls: dict[tuple[int, int], int] = {}
         self._programs: dict[int, int] = {}
 
@@ -21,6 +23,10 @@ class Keyboard:
         self.lift(channel, pitch)
         self.held[channel, pitch] = velocity = min(max(velocity, 1), 127)
         self.send(NOTE_ON | channel, pitch, velocity)
+        self.lately.pop((channel, pitch), None)
+        self.lately[channel, pitch] = None
+        if len(self.lately) > REMEMBERED_KEYS:
+            del self.lately[next(iter(self.lately))]
 
     def lift(self, channel: int, pitch: int) -> None:
         if self.held.pop((channel, pitch), None):

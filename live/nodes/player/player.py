@@ -13,11 +13,11 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from live.files.gestures import Gesture
-from live.messages import Clock, Composed, Direction, Message, Motion, Notice, Passage, Played, Snapshot, Sound
+from live.messages import Clock, Composed, Direction, Message, Motion, Notice, Passage, Played, Snapshot, Sound, Wanted
 from live.nodes.node import Failed, Finished, Job, Node, Outputs
 from live.nodes.player.dancer import Dancer
 from live.nodes.player.deck import Deck, Stereo
-from live.nodes.player.keyboard import NOTE_OFF, NOTE_ON, Keyboard
+from live.nodes.player.keyboard import NOTE_OFF, NOTE_ON, REMEMBERED_KEYS, Keyboard
 from live.nodes.player.leader import Leader
 from live.nodes.player.mixer import Mixer, Voice
 from live.nodes.player.playback import Playback
@@ -81,6 +81,7 @@ class Player(Node):
                 playback.bars[passage, index] = bar
             case Direction() if message != self._direction:
                 self._take(message)
+                return self._wanted()
             case Finished(name, result) if deck := playback.decks.get(int(name)):
                 deck.fill(result)
             case Failed(name, reason) if deck := playback.decks.get(int(name)):
@@ -131,13 +132,15 @@ class Player(Node):
                 place.played_samples = lead.played_samples
             elif lead:
                 place.bar, place.tempo = lead.sequencer.index, (lead.tempo.steady_bpm, lead.tempo.led)
-        place.held = list(self._keyboard.held)
+        # A kill can fall between a snapshot and the port, so any key in recent use may really be down.
+        place.held = list(self._keyboard.lately | self._keyboard.held)
         return msgpack.encode(place)
 
     def restore(self, snapshot: bytes) -> None:
         self._restored = msgpack.decode(snapshot, type=_Place)
         for channel, pitch in self._restored.held:
             self._keyboard.send(NOTE_OFF | channel, pitch, 0)
+        self._keyboard.lately = dict.fromkeys(self._restored.held[-REMEMBERED_KEYS:])  # This one may be killed too.
         self._keyboard.panic(dead=False)
 
     def _take(self, direction: Direction) -> None:
@@ -152,7 +155,7 @@ class Player(Node):
                     playback.ensemble.gain.go(0.0, direction.stop_s)
         elif self._place_in(passage).ended or (playback.passage and playback.passage.id == passage.id):
             playback.revise(passage)
-        for coming in filter(None, (self._waiting(), *direction.ready)):
+        for coming in self._coming():
             if coming.excerpt and coming.id not in playback.decks:
                 playback.decks[coming.id] = Deck(str(coming.id), coming.excerpt, self._place_in(coming).played_samples)
         playback.pause(direction.paused)
@@ -162,6 +165,12 @@ class Player(Node):
         """The passage that has yet to land."""
         passage, playing = self._direction.passage, self._playback.passage
         return None if passage is None or (playing and playing.id == passage.id) else passage
+
+    def _coming(self) -> list[Passage]:
+        return [*filter(None, (self._waiting(), *self._direction.ready))]
+
+    def _wanted(self) -> Iterator[Wanted]:
+        return wanted(self._playback, [(each.id, self._place_in(each).bar) for each in self._coming() if each.notes])
 
     def _place_in(self, passage: Passage) -> _Place:
         return self._restored if passage.id == self._restored.passage else _Place()
@@ -200,7 +209,6 @@ class Player(Node):
                 self._lately.clear()
         if self._report_due or self._blocks % REPORT_BLOCKS == 0 or any(mark.tick == 0 for mark in block.marks):
             self._report_due, waiting = False, self._waiting()
-            coming = [*filter(None, (waiting, *self._direction.ready))]
-            playback.keep_only({passage.id for passage in coming})
-            outputs += wanted(playback, [(each.id, self._place_in(each).bar) for each in coming if each.notes])
+            playback.keep_only({passage.id for passage in self._coming()})
+            outputs += self._wanted()
             outputs.append(position(playback, heard_s, waiting, self._mixer.take_peak_db()))
