@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from live.messages import Event, Heartbeat, Message, Notice, Refused
+from live.messages import Event, Heartbeat, Message, Notice, Progress, Refused
+from live.runtime.health import without_password
 
 _ROLES = {"player": "Speakers", "microphone": "Microphone"}
 _EVENTS = {
@@ -16,8 +17,9 @@ _EVENTS = {
 
 
 class Announcer:
-    def __init__(self, say: Callable[[str], None]) -> None:
-        self._say = say
+    def __init__(self, say: Callable[[str], None], tells_progress: bool = True) -> None:
+        self._say = lambda sentence: say(without_password(sentence))
+        self._tells_progress, self._indexing = tells_progress, False
         self._troubles: dict[str, str | None] = {}
         self._last_event: Event | None = None
 
@@ -27,6 +29,9 @@ class Announcer:
                 self._hear_heartbeat(message)
             case Notice(text):
                 self._say(text)
+            case Progress(done, total) if self._tells_progress and self._indexing != (done < total):
+                self._indexing = done < total
+                self._say(f"Indexing {total} files while the show plays." if done < total else "Indexing has finished.")
             case Refused(worker, sentence):
                 self._hear_heartbeat(Heartbeat(worker, 0, trouble=sentence))
             case Event(_, name, details) if name in _EVENTS and message != self._last_event:
@@ -35,13 +40,7 @@ class Announcer:
 
     def _hear_heartbeat(self, beat: Heartbeat) -> None:
         if beat.worker not in self._troubles and beat.device:
-            self._say(f"{_ROLES.get(beat.worker, beat.worker.capitalize())}: {_shown(beat.device)}")
+            self._say(f"{_ROLES.get(beat.worker, beat.worker[0].upper() + beat.worker[1:])}: {beat.device}")
         if beat.trouble != self._troubles.get(beat.worker):
             self._say(beat.trouble or f"The {beat.worker} has its device again.")
         self._troubles[beat.worker] = beat.trouble
-
-
-def _shown(device: str) -> str:
-    """A stream's password stays out of terminals and logs."""
-    scheme, separator, rest = device.partition("://")
-    return scheme + separator + rest.rpartition("@")[2] if separator else device

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
-from live.cli.announcer import Announcer
 from live.cli.billing import check_catalogue, check_theme
 from live.cli.output import say
 from live.cli.plan import Plan
+from live.cli.surfaces import Surfaces
 from live.files.recording.recorder import make_room
 from live.files.show.sources import NONE
 from live.runtime.caretaker import Caretaker
@@ -27,11 +27,11 @@ def hold(plan: Plan, seconds: float | None, record: Path | None, headless: bool)
     if not plan.makes_catalogue:
         check_catalogue(plan.show.catalogue)
     caretaker = Caretaker(plan.billing, plan.show)
-    with closing(LiveShow(caretaker.billing, plan.show, plan.text)) as live:
+    with closing(LiveShow(caretaker.billing, plan.show, plan.text)) as live, Surfaces(live, plan) as surfaces:
         stop_on_signals(live)
         live.desk.listen(partial(caretaker.hear, live.desk.submit))
         live.prepare()
-        live.desk.listen(Announcer(say).hear)
+        surfaces.prepare()
         if not live.wait_until_ready():
             return
         recording_s = None
@@ -44,14 +44,18 @@ def hold(plan: Plan, seconds: float | None, record: Path | None, headless: bool)
                 user_data_path("terpsi") / "recordings" / time.strftime("%Y-%m-%d-%H%M%S"),
                 UNASKED_RECORDING_S,
             )
-            say(f"No speakers were found, so the first {recording_s / 60:.0f} minutes are being recorded in {record}.")
+            surfaces.say(
+                f"No speakers were found, so the first {recording_s / 60:.0f} minutes are being recorded in {record}."
+            )
         if record and (aside := make_room(record)):
-            say(f"The recording that was in {record} is now in {aside}.")
+            surfaces.say(f"The recording that was in {record} is now in {aside}.")
         title = plan.show.title or Path(plan.billing.show).stem
-        say(f"{title} is running with seed {plan.billing.seed}; Ctrl-C stops it.")
+        surfaces.announce()
+        surfaces.say(f"{title} is running with seed {plan.billing.seed}; Ctrl-C stops it.")
         if remark := caretaker.remark:
-            say(remark)
+            surfaces.say(remark)
         live.begin(record, recording_s)
+        surfaces.open(headless)
         if plan.makes_catalogue:
             live.hire("indexer", str(plan.music) if plan.music else None)
         live.perform(seconds)

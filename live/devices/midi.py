@@ -18,12 +18,12 @@ LOOK_S, SEARCH_S, HUNG_S = 0.3, 2.0, 1.5
 CONTROL, PROGRAM, FIRST_MODE_CONTROLLER = 0xB0, 0xC0, 120
 
 
-def _clients(kind: Any) -> list[Any]:
+def _clients(kind: Any, name: str = CLIENT) -> list[Any]:
     """One for each of the system's MIDI interfaces that is working."""
     clients = []
     for api in rtmidi.get_compiled_api():
         with suppress(OSError, rtmidi.RtMidiError):
-            clients.append(kind(api, CLIENT))
+            clients.append(kind(api, name))
     return clients
 
 
@@ -39,7 +39,10 @@ def list_ports(outputs: bool) -> list[str]:
 
 
 class Port:
-    def __init__(self, kind: Any, name: str, troubles: dict[str, str], opened: Callable[[Any], None]) -> None:
+    def __init__(
+        self, kind: Any, name: str, troubles: dict[str, str], opened: Callable[[Any], None], own_name: str = CLIENT
+    ) -> None:
+        self._own_name = own_name
         self.client: Any = None
         self._kind, self._name, self._troubles, self._opened = kind, name, troubles, opened
         self._full_name: str | None = None
@@ -60,7 +63,7 @@ class Port:
         self._look_at_s = time.monotonic() + (LOOK_S if self.client else SEARCH_S)
 
     def _open(self) -> Any:
-        clients = _clients(self._kind)
+        clients = _clients(self._kind, self._own_name)
         try:
             if self._name == VIRTUAL:
                 return clients[0].open_virtual_port(CLIENT)

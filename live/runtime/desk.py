@@ -15,7 +15,7 @@ Topic = TypeVar("Topic", bound=Message)
 
 RESEND_S = 0.2
 MOST_WAITING = 200  # past this a flood is dropped
-NEVER_DROPPED = {"stop", "panic", "hard_stop", "go"}
+NEVER_DROPPED = {"stop", "panic", "panic_in", "hard_stop", "go"}
 
 
 class Desk:

@@ -86,6 +86,11 @@ def inspect_show(text: str, path: Path) -> tuple[Show, list[Problem]]:
     ]
 
 
+def written_cues(text: str, path: Path) -> list[Table]:
+    """Each cue's own keys, without the show's defaults."""
+    return list(_parse(text, path)["cue"])
+
+
 def _parse(text: str, path: Path) -> Table:
     try:
         top, as_text = tomllib.loads(text), tomllib.loads(text, parse_float=str)

@@ -36,6 +36,20 @@ class Control(Struct, frozen=True, forbid_unknown_fields=True):
     guard_s: Seconds = 0.3
     osc_port: Port | None = None
     console_port: Port | None = None
+    network: bool = False  # lets other machines reach the console and OSC, with the token
+    osc_from: tuple[str, ...] = ()  # addresses whose OSC needs no token
+    osc_out: str | tuple[str, ...] = ()
+    msc_device: Annotated[int, Meta(ge=0, le=126)] | None = None  # None answers to every number
+
+    def __post_init__(self) -> None:
+        if not all(host and 0 < port <= 65535 for host, port in self.osc_targets):
+            raise ValueError('write each osc_out as "host:port", such as "127.0.0.1:7000"')
+
+    @property
+    def osc_targets(self) -> list[tuple[str, int]]:
+        targets = (self.osc_out,) if isinstance(self.osc_out, str) else self.osc_out
+        parts = (target.rpartition(":") for target in targets)
+        return [(host, int(port) if port.isdecimal() else 0) for host, _, port in parts]
 
 
 class Remote(Struct, frozen=True, forbid_unknown_fields=True):

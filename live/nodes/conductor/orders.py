@@ -29,10 +29,11 @@ class Orders:
             "standby": lambda _, number: cues.stand_by(number),
             "standby_next": partial(self._move_standby, 1),
             "standby_previous": partial(self._move_standby, -1),
-            "pause": cues.pause,
-            "resume": cues.resume,
-            "stop": lambda time_s: self._stop(time_s, STOP_S, "stop"),
-            "panic": lambda time_s, fade_s=PANIC_S: self._stop(time_s, fade_s, "panic"),
+            "pause": partial(self._if_playing, cues.pause),
+            "resume": partial(self._if_playing, cues.resume),
+            "stop": partial(self._if_playing, lambda time_s: self._stop(time_s, STOP_S, "stop")),
+            "panic": lambda time_s: self._stop(time_s, PANIC_S, "panic"),
+            "panic_in": lambda time_s, fade_s: self._stop(time_s, fade_s, "panic"),
             "hard_stop": lambda time_s: self._stop(time_s, 0.0, "hard_stop"),
             "reset": self._reset,
             "close": self._close,
@@ -66,6 +67,10 @@ class Orders:
             self.actions[command.name](command.time_s, *command.arguments)
         except (KeyError, TypeError, ValueError) as error:
             self._cues.news.append(Notice(f"The command {command.name} could not be carried out ({error})."))
+
+    def _if_playing(self, action: Callable[[float], None], time_s: float, number: str | None = None) -> None:
+        if number in (None, self._cues.state.cue):
+            action(time_s)
 
     def _set(self, name: str, time_s: float, value: object = True) -> None:
         setattr(self._cues.state, name, value)

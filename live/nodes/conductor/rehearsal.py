@@ -32,9 +32,20 @@ class Rehearsal:
     def open(self, time_s: float, file: str, start_s: float = 0.0, speed: float | None = None) -> None:
         state = self._cues.state
         state.turntable = replace(state.turntable, file=file, start_s=start_s, speed=speed or state.turntable.speed)
-        self.again(time_s)
+        self._play(time_s)
 
     def again(self, time_s: float) -> None:
+        self._adopt()
+        self._play(time_s)
+
+    def _adopt(self) -> bool:
+        """A track that a cue chose is the one meant while it plays. True if any track is playing."""
+        state = self._cues.state
+        if (excerpt := state.passage and state.passage.excerpt) and not state.rehearsing:
+            state.turntable = replace(state.turntable, file=excerpt.file, start_s=excerpt.start_s, speed=excerpt.speed)
+        return bool(excerpt)
+
+    def _play(self, time_s: float) -> None:
         state, catalogue = self._cues.state, self._cues.production.show.catalogue
         if (file := state.turntable.file) is None:
             self._cues.news.append(Notice("No track has been played yet; choose one first."))
@@ -55,30 +66,32 @@ class Rehearsal:
             self.track = track
             if self._opening:
                 self._opening = False
-                self.again(time_s)
+                self._play(time_s)
 
     def adjust(self, time_s: float, **settings: Any) -> None:
-        state = self._cues.state
+        state, playing = self._cues.state, self._adopt()
         before, state.turntable = state.turntable, replace(state.turntable, **settings)
-        if state.rehearsing and state.turntable != before and "count_in" not in settings:
-            self.again(time_s)
+        if playing and state.turntable != before and "count_in" not in settings:
+            self._play(time_s)
 
     def tap(self, time_s: float) -> None:
+        self._adopt()
         if tempo_bpm := self._taps.tap(time_s):
             self._correct(tempo_bpm=tempo_bpm / self._cues.state.turntable.speed)
 
     def scale_tempo(self, time_s: float, factor: float) -> None:
-        self._correct(tempo_bpm=factor * ((self.track and self.track.tempo_bpm) or 120.0))
+        self._adopt()
+        turntable = self._cues.state.turntable
+        read_bpm = self.track.tempo_bpm if self.track and str(self.track.file) == turntable.file else None
+        self._correct(tempo_bpm=factor * (read_bpm or (self.position.tempo_bpm or 120.0) / turntable.speed))
 
     def mark_one(self, time_s: float) -> None:
-        if heard := self.position.track:
+        if self._adopt() and (heard := self.position.track):
             self._correct(one_s=heard.position_s + (time_s - self.position.time_s) * self._cues.state.turntable.speed)
 
     def _correct(self, **corrections: float) -> None:
         catalogue = self._cues.production.show.catalogue
-        if catalogue and self.track:
-            self._cues.news.append(
-                Job("turntable", partial(correct_track, Path(catalogue), self.track.file, **corrections))
-            )
+        if catalogue and (file := self._cues.state.turntable.file):
+            self._cues.news.append(Job("turntable", partial(correct_track, Path(catalogue), Path(file), **corrections)))
         else:
             self._cues.news.append(Notice("Corrections are kept in the catalogue; play one of its tracks first."))

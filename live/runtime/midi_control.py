@@ -1,0 +1,54 @@
+"""Turns what the MIDI input's worker hears into commands."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+from live.control import show_control
+from live.control.commands import Order
+from live.control.learn import Learner
+from live.control.midi_clock import TRANSPORT
+from live.files.midi_bindings import Bindings, read_bindings, write_bindings
+from live.messages import Message, MidiIn
+from live.runtime.desk import Desk
+from models.refusal import Refusal
+
+
+class MidiControl:
+    def __init__(self, desk: Desk, device: int | None, say: Callable[[str], None]) -> None:
+        self.learner = Learner({})
+        self.last_heard = ""  # for whoever is setting up a sender
+        self._desk, self._device, self._say = desk, device, say
+        self._writer = ThreadPoolExecutor(1)
+        try:
+            self.learner.bindings = read_bindings()
+        except Refusal as refusal:
+            say(str(refusal))
+        desk.listen(self._hear)
+
+    def forget(self, trigger: str) -> None:
+        self.learner.forget(trigger)
+        self._writer.submit(self._write, self.learner.bindings)
+
+    def _hear(self, message: Message) -> None:
+        if not isinstance(message, MidiIn):
+            return
+        before, self.last_heard = self.learner.bindings, message.data[:24].hex(" ").upper()
+        try:
+            if order := self._order_of(message.data):
+                self._desk.submit(order.name, *order.arguments)
+        except Refusal as refusal:
+            self._desk.dropped += 1
+            self.last_heard = str(refusal)
+        if self.learner.bindings is not before:
+            self._writer.submit(self._write, self.learner.bindings)
+
+    def _order_of(self, data: bytes) -> Order | None:
+        if show_control.is_show_control(data):
+            return show_control.order_of(data, self._device)
+        return Order(TRANSPORT[data]) if data in TRANSPORT else self.learner.hear(data)
+
+    def _write(self, bindings: Bindings) -> None:
+        try:
+            write_bindings(bindings)
+        except Refusal as refusal:
+            self._say(str(refusal))

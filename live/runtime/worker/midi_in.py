@@ -1,0 +1,32 @@
+"""The MIDI input's worker. With no port named it offers one of its own, or leaves quietly where there is no MIDI."""
+
+import time
+
+from live.control.midi_clock import TICK, TRANSPORT, ClockFollower
+from live.devices.midi import VIRTUAL
+from live.devices.midi_in import MidiInput
+from live.messages import Clock, MidiIn
+from live.nodes.node import Node
+from live.runtime.worker.host import BEAT_S, Host
+
+POLL_S = 0.003
+
+
+def work(host: Host) -> None:
+    host.device = named = host.assignment.device
+    follows_clock = host.assignment.show.devices.midi_clock == "in"
+    port, follower = MidiInput(named or VIRTUAL, host.troubles, follows_clock), ClockFollower()
+    if host.troubles and not named and not follows_clock:
+        return
+    host.ready(Node())
+    beat_s = 0.0
+    while not host.stopping.is_set():
+        for data in port.read():
+            if follows_clock and (pulse := follower.hear(data, host.now_s() - POLL_S / 2)):
+                host.link.publish(Clock(pulse))
+            if data != bytes([TICK]) and (follows_clock or data not in TRANSPORT):
+                host.link.publish(MidiIn(data))
+        if time.monotonic() - beat_s >= BEAT_S:
+            beat_s = time.monotonic()
+            host.beat()
+        time.sleep(POLL_S)
