@@ -8,7 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from models.synth.oscillators import GONE, kernel, single
+from models.synth.lanes import GONE, flushed, load, store
+from models.synth.oscillators import kernel
 from models.synth.state import SLICE
 
 LINES = 16
@@ -55,13 +56,15 @@ def _back(position: int, delay: int, length: int) -> int:
 
 
 @kernel
-def _flushed(value: Any) -> Any:
-    return value if abs(value) > single(GONE) else single(0)
+def _keep(line: np.ndarray, position: int, length: int, sound: Any) -> None:
+    store(line, position, sound)
+    if position < 2 * SLICE:
+        store(line, length + position, sound)
 
 
 @kernel
-def reverberate(hall: Any, ring: np.ndarray, send: np.ndarray, mix: np.ndarray) -> None:
-    """Add the hall's answer to a slice of `send`, which is overwritten, to `mix`: the left slice, then the right."""
+def reverberate(hall: Any, ring: np.ndarray, send: np.ndarray, wet: np.ndarray) -> None:
+    """Fill `wet` with the hall's answer to a slice of `send`, which is overwritten: the left slice, then the right."""
     position, taps, length = hall.position, hall.taps, ring.shape[1] - 2 * SLICE
     bass, passed = hall.filtered[0], hall.filtered[1]
     bass_step, treble_step = hall.band[0], hall.band[1]
@@ -69,37 +72,28 @@ def reverberate(hall: Any, ring: np.ndarray, send: np.ndarray, mix: np.ndarray) 
         bass += (send[sample] - bass) * bass_step
         passed += (send[sample] - bass - passed) * treble_step
         send[sample] = passed
-    hall.filtered[0], hall.filtered[1] = _flushed(bass), _flushed(passed)
+    hall.filtered[0], hall.filtered[1] = bass * (abs(bass) > GONE), passed * (abs(passed) > GONE)
 
+    diffused = load(send, 0, SLICE)
     for row in range(LINES, ROWS):
-        past, now = ring[row, _back(position, hall.delays[row], length) :], ring[row, position:]
-        for sample in range(SLICE):
-            stored = _flushed(send[sample] + single(DIFFUSION) * past[sample])
-            send[sample] = past[sample] - single(DIFFUSION) * stored
-            now[sample] = stored
+        past = load(ring[row], _back(position, hall.delays[row], length), SLICE)
+        stored = flushed(diffused + DIFFUSION * past)
+        diffused = past - DIFFUSION * stored
+        _keep(ring[row], position, length, stored)
 
     for row in range(LINES):
-        past = ring[row, _back(position, hall.delays[row] + 1, length) :]
-        centre, side = hall.centre[row], hall.side[row]
-        for sample in range(SLICE):
-            taps[row, sample] = centre * past[sample + 1] + side * (past[sample] + past[sample + 2])
+        line, start = ring[row], _back(position, hall.delays[row] + 1, length)
+        sides = load(line, start, SLICE) + load(line, start + 2, SLICE)
+        store(taps[row], 0, hall.centre[row] * load(line, start + 1, SLICE) + hall.side[row] * sides)
     for stride in (1, 2, 4, 8):
         for row in range(LINES):
             if not row & stride:
-                upper, lower = taps[row], taps[row + stride]
-                for sample in range(SLICE):
-                    upper[sample], lower[sample] = upper[sample] + lower[sample], upper[sample] - lower[sample]
+                upper, lower = load(taps[row], 0, SLICE), load(taps[row + stride], 0, SLICE)
+                store(taps[row], 0, upper + lower)
+                store(taps[row + stride], 0, upper - lower)
     # Two rows of the matrix are two uncorrelated blends of all the lines.
-    for sample in range(SLICE):
-        mix[sample] += single(WET) * taps[5, sample]
-        mix[SLICE + sample] += single(WET) * taps[10, sample]
+    store(wet, 0, WET * load(taps[5], 0, SLICE))
+    store(wet, SLICE, WET * load(taps[10], 0, SLICE))
     for row in range(LINES):
-        now, sign = ring[row, position:], single(1 if row % 3 else -1)
-        for sample in range(SLICE):
-            now[sample] = _flushed(taps[row, sample] + sign * send[sample])
-
-    if position < 2 * SLICE:
-        for row in range(ROWS):
-            for sample in range(position, position + SLICE):
-                ring[row, length + sample] = ring[row, sample]
+        _keep(ring[row], position, length, flushed(load(taps[row], 0, SLICE) + (1 if row % 3 else -1) * diffused))
     hall.position = (position + SLICE) % length

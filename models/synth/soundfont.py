@@ -8,14 +8,17 @@ import fluidsynth
 import numpy as np
 
 from models.synth import channel as midi
+from models.synth.state import SLICE
 from models.synth.stream import Stream
 
-GAIN = 0.5  # brings the common General MIDI fonts near the built-in synth's loudness
-POLYPHONY = 128
-BRIGHTNESS_CENTS = 3600  # either way; most fonts leave the filter wide open, so it has far to close
+GAIN = 1.4  # brings the common General MIDI fonts near the built-in synth's loudness
+SETTINGS = {"synth.polyphony": 128, "synth.chorus.active": 0, "synth.reverb.room-size": 0.65, "synth.reverb.damp": 0.3}
 
 # From FluidSynth's headers.
-BIPOLAR_CONTROLLER, FILTER_CUTOFF, OVERWRITE, LOG_LEVELS = 2 | 16, 8, 0, 5
+CONTROLLER, BIPOLAR, FILTER_CUTOFF, REVERB_SEND, OVERWRITE, LOG_LEVELS = 16, 2, 8, 16, 0, 5
+
+# Left alone, a font ignores brightness and is nearly dry. The amounts are cents and thousandths.
+WIRES = ((midi.BRIGHTNESS, CONTROLLER | BIPOLAR, FILTER_CUTOFF, 2400), (midi.REVERB, CONTROLLER, REVERB_SEND, 600))
 
 
 def _bound(name: str, *arguments: type, result: type | None = c_int) -> Callable[..., Any]:
@@ -32,8 +35,9 @@ class SoundFontSynth(Stream):
         super().__init__(rate_hz)
         for level in range(LOG_LEVELS):  # It would write to the terminal from the audio thread.
             _bound("fluid_set_log_function", c_int, c_void_p, c_void_p)(level, None, None)
-        self._fluid = fluidsynth.Synth(GAIN, rate_hz, 16, **{"synth.polyphony": POLYPHONY, "synth.chorus.active": 0})
-        self._add_brightness()
+        self._fluid = fluidsynth.Synth(GAIN, rate_hz, 16, **SETTINGS)
+        for wire in WIRES:
+            self._wire(*wire)
         if self._fluid.sfload(font, update_midi_preset=1) < 0:
             raise ValueError("FluidSynth could not load it")
         self._channels = [midi.Channel() for _ in range(16)]
@@ -63,18 +67,19 @@ class SoundFontSynth(Stream):
 
     def _clear(self) -> None:
         """Only a whole reset empties FluidSynth's reverb, so each channel is then told its settings again."""
-        self._fluid.system_reset()
+        for _ in range(2):  # The voices that the first reset ends still feed the reverb for a slice.
+            self._fluid.system_reset()
+            self._mix(np.empty((2 * SLICE, 2), np.float32))
         for number, channel in enumerate(self._channels):
             self._fluid.program_change(number, channel.program)
             for controller, value in channel.controllers.items():
                 self._fluid.cc(number, controller, value)
 
-    def _add_brightness(self) -> None:
-        """SoundFonts ignore controller 74 unless it is wired to their filter."""
+    def _wire(self, controller: int, kind: int, destination: int, amount: float) -> None:
         wire = _bound("new_fluid_mod", result=c_void_p)()
-        _bound("fluid_mod_set_source1", c_void_p, c_int, c_int)(wire, midi.BRIGHTNESS, BIPOLAR_CONTROLLER)
+        _bound("fluid_mod_set_source1", c_void_p, c_int, c_int)(wire, controller, kind)
         _bound("fluid_mod_set_source2", c_void_p, c_int, c_int)(wire, 0, 0)
-        _bound("fluid_mod_set_dest", c_void_p, c_int)(wire, FILTER_CUTOFF)
-        _bound("fluid_mod_set_amount", c_void_p, c_double)(wire, BRIGHTNESS_CENTS)
+        _bound("fluid_mod_set_dest", c_void_p, c_int)(wire, destination)
+        _bound("fluid_mod_set_amount", c_void_p, c_double)(wire, amount)
         _bound("fluid_synth_add_default_mod", c_void_p, c_void_p, c_int)(self._fluid.synth, wire, OVERWRITE)
         _bound("delete_fluid_mod", c_void_p)(wire)

@@ -1,5 +1,7 @@
 """The records that Python fills in and compiled code plays. Frequencies are in cycles a sample."""
 
+from typing import Any
+
 import numpy as np
 
 from models.synth.instrument import MOST_HARMONICS
@@ -12,7 +14,7 @@ LAYER = np.dtype(
     [
         ("level", "f4", MOST_HARMONICS),
         ("fade", "f4", MOST_HARMONICS),  # what a slice leaves of each level
-        ("heard", "f4", MOST_HARMONICS),  # each level after the filter, as the last slice ended
+        ("heard", "f4", MOST_HARMONICS),  # each level after the filter and the voice's gain, as the last slice ended
         ("count", "i4"),  # harmonics still alive
         ("noise", "i4"),  # its row among the noise loops, or -1 for a tone
         ("frequency", "f8"),
@@ -38,9 +40,10 @@ VOICE = np.dtype(
         ("fade", "f8"),  # what a slice leaves of the gate
         ("fade_target", "f8"),
         ("release_fade", "f8"),
-        ("heard", "f8"),  # the whole gain, as the last slice ended
         ("strength", "f8"),  # roughly its amplitude, for choosing which voice to steal
         ("cutoff", "f8"),
+        ("shelf", "f8"),  # the frequency above which `tilt` takes hold
+        ("tilt", "f8"),  # the gain on everything well above the shelf
         ("bloom", "f8"),
         ("attack_step", "f8"),
         ("vibrato", "f8"),
@@ -57,6 +60,6 @@ LEFT, RIGHT, SEND, BRIGHTNESS, BEND = range(5)
 TARGET, CURRENT = range(2)
 
 
-def slice_fade(decay_s: float | np.ndarray, rate_hz: int) -> float | np.ndarray:
-    """What one slice leaves of a sound that falls by 60 dB in `decay_s`."""
+def slice_fade(decay_s: Any, rate_hz: int) -> Any:
+    """What one slice leaves of a sound that falls by 60 dB in `decay_s`, a number or an array."""
     return 1e-3 ** (SLICE / (decay_s * rate_hz))

@@ -14,6 +14,7 @@ CUT_S = 0.04
 RESTRIKE_S = 0.15
 USUAL_VELOCITY = 80
 VELOCITY_EXPONENT = 1.7  # the opening filter brings it near General MIDI's 2
+TILT_EXPONENT = 0.4  # a note that opens the filter by an octave lifts its overtones by 2.4 dB
 # No two notes are quite alike: how far each layer's level, and its vibrato's speed, may stray.
 LEVEL_SPREAD, VIBRATO_SPREAD = 0.06, 0.12
 EVERY_NOTE = range(128)
@@ -43,7 +44,9 @@ class Voices:
         voice = self.records[slot]
         voice["channel"], voice["age"], voice["strength"] = channel, -delay_samples, np.inf
         voice["gain"] = (velocity / USUAL_VELOCITY) ** VELOCITY_EXPONENT
-        voice["cutoff"] *= 2 ** (voicing.sound.velocity_octaves * (velocity - USUAL_VELOCITY) / (127 - USUAL_VELOCITY))
+        opening = 2 ** (voicing.sound.velocity_octaves * (velocity - USUAL_VELOCITY) / (127 - USUAL_VELOCITY))
+        voice["cutoff"] *= opening
+        voice["tilt"] = opening**TILT_EXPONENT
 
         layers = self.layers[slot, : len(voicing.free_phase)]
         layers[:] = voicing.layers[row]

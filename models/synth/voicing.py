@@ -17,6 +17,7 @@ MIDDLE_C_HZ = 261.626
 NOTE_LUFS = -16.5  # at velocity 80, with volume and expression full up
 LOUDNESS_WINDOW_S = 0.4
 HIGHEST_PARTIAL = 0.4  # cycles a sample; bend and vibrato cannot lift this past a half
+SHELF_RATIO, LOWEST_SHELF_HZ = 2.5, 700  # above the partials that carry the note's loudness
 UNISON_WIDTH = 0.7
 VIBRATO_ONSET_S = 0.6
 HARMONICS = np.arange(1, MOST_HARMONICS + 1)
@@ -43,6 +44,7 @@ def voice(sound: Sound, notes_hz: np.ndarray, pan: float, loops: NoiseLoops, rat
     voices = np.zeros(len(notes_hz), VOICE)
     cutoffs_hz = sound.cutoff_hz * (notes_hz / MIDDLE_C_HZ) ** sound.cutoff_tracking
     voices["cutoff"] = np.maximum(cutoffs_hz, 1.5 * notes_hz) / rate_hz
+    voices["shelf"] = np.maximum(SHELF_RATIO * notes_hz, LOWEST_SHELF_HZ) / rate_hz
     voices["layer_count"] = sound.layer_count
     voices["gate"] = voices["fade"] = voices["fade_target"] = 1
     voices["release_fade"] = slice_fade(sound.release_s, rate_hz)
@@ -143,7 +145,8 @@ def _weighted_power(layers: np.ndarray, free_phase: np.ndarray, cutoffs: np.ndar
         exponent = exponent * LOUDNESS_WINDOW_S * rate_hz
         return (levels[:, one] * levels[:, other] * (-np.expm1(-exponent) / exponent).real).sum(axis=1)
 
-    pairs = combinations(np.flatnonzero(~free_phase), 2)
-    in_step = [pair for pair in pairs if np.isclose(*layers["frequency"][0, pair], rtol=0.02, atol=0)]
+    first_note = layers["frequency"][0]
+    pairs = combinations(np.flatnonzero(~free_phase).tolist(), 2)
+    in_step = [(one, other) for one, other in pairs if abs(first_note[one] / first_note[other] - 1) < 0.02]
     alone = np.sum([mean_product(index, index) for index in range(len(free_phase))], axis=0)
     return (alone + 2 * sum(mean_product(*pair) for pair in in_step)) / 2
