@@ -14,7 +14,7 @@ import numpy as np
 from live.files.atomic import replacing
 from models.features.motion.extractor import MotionExtractor
 from models.features.motion.frame import MotionFrame
-from models.features.motion.pyramid import LONGEST_SIDE
+from models.features.motion.sight.pyramid import LONGEST_SIDE
 from models.refusal import Refusal
 
 VIDEO_SUFFIXES = frozenset(

@@ -9,18 +9,26 @@ import numpy as np
 
 from live.messages import Motion, Preview, View
 from live.nodes.node import Node, Outputs
+from models.features.motion.drawn import DrawnDancer
 from models.features.motion.extractor import MotionExtractor
 from models.features.motion.frame import MotionFrame
 
 _SILENCE_S = 1.0  # without a picture, before the camera counts as lost
 _PREVIEW_EVERY_S = 0.12
 _PREVIEW_SIDE = 480
+_PREVIEW_QUALITY = 70
+_WARM_UP_S = 2.5  # of the drawn dancer: enough to reach every step, the pulse included
 
 
 @dataclass(frozen=True)
 class Picture:
     time_s: float
     pixels: np.ndarray  # uint8, grey or BGR, upright
+
+
+class _Kept(msgspec.Struct):
+    usual_speed: float
+    view: View
 
 
 class Camera(Node):
@@ -33,15 +41,44 @@ class Camera(Node):
         self._seen_s: float | None = None
         self._previewed_s = -math.inf
 
+    def warm_up(self) -> None:
+        extractor, dancer = MotionExtractor(), DrawnDancer()
+        for time_s in np.arange(0, _WARM_UP_S, 1 / 8).tolist():
+            extractor.push(time_s, dancer.picture(time_s))
+
     def receive(self, now_s: float, message: object) -> Outputs:
         if isinstance(message, View):
-            self._view = message
+            if message.calibration_count > self._view.calibration_count:
+                self._extractor.calibration.reset()
+            self._look(message)
         elif isinstance(message, Picture):
             self._seen_s = now_s
             yield Motion(self._extractor.push(message.time_s, message.pixels), self.name)
+            if self._view.preview and now_s - self._previewed_s >= _PREVIEW_EVERY_S:
+                self._previewed_s = now_s
+                yield Preview(_jpeg(message.pixels), self.name)
 
     def tick(self, now_s: float) -> Outputs:
         if self._seen_s is None:
             self._seen_s = now_s
         if now_s - self._seen_s > _SILENCE_S:
             yield Motion(MotionFrame(now_s, "lost"), self.name)
+
+    def snapshot(self) -> bytes:
+        return msgspec.msgpack.encode(_Kept(self._extractor.calibration.usual_speed, self._view))
+
+    def restore(self, snapshot: bytes) -> None:
+        kept = msgspec.msgpack.decode(snapshot, type=_Kept)
+        self._extractor.calibration.usual_speed = kept.usual_speed
+        self._look(kept.view)
+
+    def _look(self, view: View) -> None:
+        self._view = view
+        self._extractor.aim(view.zone, view.masks)
+        self._extractor.calibration.locked = view.calibration_locked
+
+
+def _jpeg(pixels: np.ndarray) -> bytes:
+    scale = min(1.0, _PREVIEW_SIDE / max(pixels.shape))
+    small = cv2.resize(pixels, [max(1, round(side * scale)) for side in pixels.shape[1::-1]])
+    return cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, _PREVIEW_QUALITY])[1].tobytes()

@@ -13,7 +13,7 @@ STEPS_PER_OCTAVE = 48
 TEMPI_BPM = 30.0 * 2 ** (np.arange(4 * STEPS_PER_OCTAVE + 1) / STEPS_PER_OCTAVE)  # 30 to 480
 WINDOW_S = 10.0  # longer signals are averaged over windows of this length, so all spectra are equally sharp
 
-_OUTLIER_DEVIATIONS = 2.5
+_OUTLIER_DEVIATIONS = 2.0
 _NEIGHBOURHOOD_OCTAVES = 0.5
 _OCTAVES = np.log2(TEMPI_BPM)
 _SMOOTHING = np.exp(-0.5 * ((_OCTAVES[:, None] - _OCTAVES) / _NEIGHBOURHOOD_OCTAVES) ** 2).astype(np.float32)
@@ -31,7 +31,7 @@ def tapered(signals: np.ndarray) -> np.ndarray:
     """Signals (samples, count) without their mean and outliers, faded in and out."""
     centred = signals - signals.mean(axis=0)
     limit = _OUTLIER_DEVIATIONS * centred.std(axis=0)
-    taper = np.sin(np.pi * (np.arange(len(signals)) + 0.5) / len(signals)) ** 0.5
+    taper = np.sin(np.pi * (np.arange(len(signals)) + 0.5) / len(signals)) ** 0.25
     return (centred.clip(-limit, limit) * taper[:, None]).astype(np.float32)
 
 

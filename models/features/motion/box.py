@@ -9,7 +9,8 @@ import math
 
 import numpy as np
 
-from models.features.motion.change import Change
+from models.features.motion.sight.change import Change
+from models.vocabulary import Rectangle
 
 _COLUMN_MEMORY_S = 0.3
 _ROW_MEMORY_S = 1.0
@@ -32,7 +33,7 @@ class Box:
         self.left = self.top = self.right = self.bottom = self.body_height = 0.0
 
     def follow(self, change: Change, step_s: float) -> None:
-        weight = np.sqrt(np.abs(change.strength)) * change.moved  # A body outweighs its soft shadow.
+        weight = np.sqrt(change.strength) * change.moved  # A body outweighs its soft shadow.
         rows, columns = weight.sum(axis=1), weight.sum(axis=0)
         # A flick of one hand must not shrink the box to that hand: small movements age the profiles less.
         step_s *= min(1.0, 2 * float(columns.sum()) * _COLUMN_MEMORY_S / max(float(self._columns.sum()), 1e-6))
@@ -48,3 +49,10 @@ class Box:
         extra = margin * self.body_height
         rows = slice(max(0, math.floor(self.top - extra)), math.ceil(self.bottom + extra))
         return rows, slice(max(0, math.floor(self.left - extra)), math.ceil(self.right + extra))
+
+    def within(self, zone: Rectangle) -> Rectangle:
+        """The box as shares of a picture of which the stage picture is the zone."""
+        left, top, right, bottom = zone
+        across, down = (right - left) / len(self._columns), (bottom - top) / len(self._rows)
+        edges = left + across * self.left, top + down * self.top, left + across * self.right, top + down * self.bottom
+        return edges[0], edges[1], min(edges[2], 1.0), min(edges[3], 1.0)

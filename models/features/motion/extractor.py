@@ -1,63 +1,67 @@
-"""Pictures in, one `MotionFrame` each out."""
+"""Pictures in, one `MotionFrame` each out.
 
-from collections import deque
+A picture that is black, or the same as the last, shows no movement but is no freeze either. For a moment the last
+reading stands, as strobes and converted frame rates bring such pictures; after that the stage is dark or the camera lost.
+"""
 
+import math
+
+import cv2
 import numpy as np
+from msgspec.structs import replace
 
-from models.features.motion.box import Box
 from models.features.motion.calibration import Calibration
-from models.features.motion.change import compare
-from models.features.motion.flow import NO_FLOW, FlowMeter
 from models.features.motion.frame import MotionFrame
-from models.features.motion.pulse import PulseTracker
-from models.features.motion.pyramid import Pyramid
+from models.features.motion.sight.light import is_dark
+from models.features.motion.sight.pyramid import WHOLE, Pyramid, watched
+from models.features.motion.watch import Watch
+from models.vocabulary import Rectangle
+
+_DARK_AFTER_S = 0.6
+_STUCK_MOVING_S = 0.3
+_STUCK_QUIET_S = 1.5  # An encoder may repeat a quiet picture for a while, noise and all.
 
 
 class MotionExtractor:
     def __init__(self) -> None:
         self.calibration = Calibration()
-        self._recent: deque[Pyramid] = deque(maxlen=2)
-        self._box: Box | None = None
-        self._meter = FlowMeter()
-        self._pulse = PulseTracker()
-        self._moved_s = self._accent_s = -np.inf
-        self._speed = 0.0
+        self._zone, self._masks = WHOLE, tuple[Rectangle, ...]()
+        self._watch: Watch | None = None
+        self._grey = np.zeros(0, np.uint8)
+        self._frame = MotionFrame(-math.inf, "empty")
+        self._fresh_s = self._lit_s = -math.inf
+
+    def aim(self, zone: Rectangle | None, masks: tuple[Rectangle, ...]) -> None:
+        """Watch only the zone, and never the masks."""
+        if (zone or WHOLE, masks) != (self._zone, self._masks):
+            self._zone, self._masks, self._watch = zone or WHOLE, masks, None
 
     def push(self, time_s: float, picture: np.ndarray) -> MotionFrame:
-        later = Pyramid(time_s, picture)
-        recent, flow = list(self._recent), NO_FLOW
-        self._recent.append(later)
-        if not recent or recent[0].stage.shape != later.stage.shape or time_s <= recent[-1].time_s:
-            return MotionFrame(time_s, "empty")
-        change = compare(recent[0].stage, later.stage)
-        moved = change.moved
-        if moved.sum() > 12:
-            self._box = self._box or Box(moved.shape)
-            self._box.follow(change, time_s - recent[-1].time_s)
-            flow = self._meter.measure(recent[0], later, np.eye(3), self._box)
-        if not (box := self._box):
-            return MotionFrame(time_s, "empty")
-        if flow.speed > 0.02:
-            self._moved_s = time_s
-        accent = (
-            min(1.0, self._speed - flow.speed)
-            if self._speed - flow.speed > 0.25 and time_s > self._accent_s + 0.3
-            else 0.0
-        )
-        self._accent_s, self._speed = time_s if accent else self._accent_s, flow.speed
-        rhythm = self._pulse.push(time_s, flow)
-        height, width = moved.shape
-        return MotionFrame(
-            time_s,
-            "moving" if time_s - self._moved_s < 0.2 else "still",
-            self.calibration.energy(flow.speed),
-            flow.speed,
-            (box.left / width, box.top / height, box.right / width, box.bottom / height),
-            tuple(flow.grid.ravel().tolist()),
-            (box.left + box.right) / width - 1,
-            flow.travel,
-            flow.rise,
-            accent,
-            self._pulse.pulse,
-            rhythm,
-        )
+        """`picture` is uint8, grey or BGR, upright and of any size."""
+        grey = watched(picture, self._zone, self._masks)
+        if grey.shape != self._grey.shape or time_s < self._frame.time_s:
+            self._watch = None
+        standing = replace(self._frame, time_s=time_s, accent=0.0, rhythm=())
+        if not self._watch or time_s > self._frame.time_s:
+            self._frame = self._read(Pyramid(time_s, grey)) or standing
+        else:
+            self._frame = standing
+        self._grey = grey
+        return self._frame
+
+    def _read(self, picture: Pyramid) -> MotionFrame | None:
+        time_s = picture.time_s
+        if is_dark(picture.stage):
+            self._fresh_s = time_s
+            return MotionFrame(time_s, "dark") if time_s - self._lit_s > _DARK_AFTER_S else None
+        self._lit_s = time_s
+        if self._watch and not cv2.norm(picture.levels[0], self._grey, cv2.NORM_INF):
+            stuck_s, moved = time_s - self._fresh_s, self._frame.speed > 0
+            if self._frame.state == "lost" or stuck_s > (_STUCK_MOVING_S if moved else _STUCK_QUIET_S):
+                return MotionFrame(time_s, "lost")
+            if moved:
+                return None
+        else:
+            self._fresh_s = time_s
+        self._watch = self._watch or Watch(picture, self._zone, self.calibration)
+        return self._watch.push(picture)

@@ -6,29 +6,32 @@ import cv2
 import numpy as np
 
 from models.features.motion.box import Box
-from models.features.motion.change import compare
 from models.features.motion.frame import FLOW_COLUMNS, FLOW_ROWS
-from models.features.motion.pyramid import Pyramid
+from models.features.motion.sight.pair import Pair
 
-_CELL = 12  # pixels of the close view, down one row of the grid
-_MARGIN = 8
-_WIDEST = 160
-_NARROWEST_BOX = 0.45  # of its height
-_BODY_AREA = 0.3  # of a body's height squared
+FIELD_SHAPE = (2 * FLOW_ROWS, 2 * FLOW_COLUMNS, 2)
+
+_VIEW_ROWS, _MARGIN = 84, 6  # pixels of the close view; together just enough for the search to use three scales
+_NARROWEST_VIEW, _WIDEST_VIEW = 40, 128
+_OUTLINE_AREA = 0.12  # of a body's height squared: what changes when all of a plain figure moves
 
 
 @dataclass(frozen=True)
 class Flow:
     """All in body heights a second."""
 
-    grid: np.ndarray  # (rows, columns, 2): right and up
-    effort: np.ndarray  # (rows, columns, 3): unsigned across, unsigned up and down, and the root of the speed
+    time_s: float  # midway between the two pictures
+    field: np.ndarray  # `FIELD_SHAPE`: right and up, in cells over the box
+    headings: np.ndarray  # the whole body's movement to the right, upward, to the left and downward
     speed: float
-    travel: float
-    rise: float
 
+    @classmethod
+    def none(cls, time_s: float) -> "Flow":
+        return cls(time_s, np.zeros(FIELD_SHAPE, np.float32), np.zeros(4), 0.0)
 
-NO_FLOW = Flow(np.zeros((FLOW_ROWS, FLOW_COLUMNS, 2)), np.zeros((FLOW_ROWS, FLOW_COLUMNS, 3)), 0.0, 0.0, 0.0)
+    @property
+    def grid(self) -> np.ndarray:
+        return cv2.resize(self.field, (FLOW_COLUMNS, FLOW_ROWS), interpolation=cv2.INTER_AREA)
 
 
 class FlowMeter:
@@ -37,33 +40,25 @@ class FlowMeter:
         self._search.setFinestScale(0)
         self._search.setGradientDescentIterations(8)
 
-    def measure(self, earlier: Pyramid, later: Pyramid, shake: np.ndarray, box: Box) -> Flow:
+    def measure(self, pair: Pair, box: Box) -> Flow:
         height = max(box.bottom - box.top, box.body_height / 2)
-        width = max(box.right - box.left, _NARROWEST_BOX * height)
-        rows = FLOW_ROWS * _CELL
-        columns = min(_WIDEST, 8 * round(rows * width / height / 8))
-        across, down = width / columns, height / rows
+        width = max(box.right - box.left, height * _NARROWEST_VIEW / _VIEW_ROWS)
+        columns = min(_WIDEST_VIEW, FIELD_SHAPE[1] * round(_VIEW_ROWS * width / height / FIELD_SHAPE[1]))
+        across, down = width / columns, height / _VIEW_ROWS
         left = (box.left + box.right - width) / 2 - (_MARGIN - 0.5) * across - 0.5
         top = (box.top + box.bottom - height) / 2 - (_MARGIN - 0.5) * down - 0.5
         to_stage = np.array([[across, 0, left], [0, down, top], [0, 0, 1]])
-        size = (columns + 2 * _MARGIN, rows + 2 * _MARGIN)
-        before, after = earlier.view(shake @ to_stage, size), later.view(to_stage, size)
+        change = pair.close_up(to_stage, (columns + 2 * _MARGIN, _VIEW_ROWS + 2 * _MARGIN))
+        moved_area = cv2.countNonZero(change.moved)
+        if not moved_area:
+            return Flow.none(pair.middle_s)
+        backward = self._search.calc(change.after, change.before, None)  # type: ignore[call-overload]
+        scale = np.diag([-across, down]) / (box.body_height * pair.seconds)
+        flow = cv2.copyTo(cv2.transform(backward, scale), change.moved)
+        field = cv2.resize(flow[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN], FIELD_SHAPE[1::-1], interpolation=cv2.INTER_AREA)
 
-        change = compare(before, after)
-        relit = cv2.convertScaleAbs(before * change.gain)
-        backward = self._search.calc(after, relit, None)  # type: ignore[call-overload]
-        per_second = 1 / (box.body_height * (later.time_s - earlier.time_s))
-        moved = change.moved.astype(np.float32)
-        right, up = backward[..., 0] * moved * (-across * per_second), backward[..., 1] * moved * (down * per_second)
-        speed = cv2.magnitude(right, up)
-
-        # The mean over what moves, but over no less than a body, so that one hand is not a whole dancer.
-        area = max(float(moved.sum()), _BODY_AREA * box.body_height**2 / (across * down))
-        grid = _cells([right, up])
-        effort = _cells([np.abs(right), np.abs(up), np.sqrt(speed)])
-        return Flow(grid, effort, float(speed.sum()) / area, float(right.sum()) / area, float(up.sum()) / area)
-
-
-def _cells(fields: list[np.ndarray]) -> np.ndarray:
-    inside = cv2.merge(fields)[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN]
-    return cv2.resize(inside, (FLOW_COLUMNS, FLOW_ROWS), interpolation=cv2.INTER_AREA)
+        # The mean over what moves, but over no less than an outline, so that one hand is not a whole dancer.
+        area = max(moved_area, _OUTLINE_AREA * box.body_height**2 / (across * down))
+        signed, unsigned = np.array(cv2.sumElems(flow)[:2]), np.array(cv2.sumElems(np.abs(flow))[:2])
+        headings = np.concatenate([unsigned + signed, unsigned - signed]) / (2 * area)
+        return Flow(pair.middle_s, field, headings, float(cv2.magnitude(*cv2.split(flow)).sum()) / area)

@@ -1,14 +1,17 @@
 """What a whole clip says about its dancing."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 
+from models.features.motion.accent import DELAY_S
 from models.features.motion.frame import MotionFrame
-from models.features.motion.pulse import strongest
-from models.features.rhythm import TEMPI_BPM
+from models.features.motion.pulse.tempo import strongest
+from models.features.motion.pulse.tracker import SHORTEST_S
+from models.features.rhythm import TEMPI_BPM, WINDOW_S
 
 
 @dataclass(frozen=True)
@@ -21,16 +24,22 @@ class MotionSummary:
 
 
 def summarise(frames: Iterable[MotionFrame]) -> MotionSummary:
-    energy, accents_s = [], []
+    energy, accents_s, tempi_bpm = [], [], []
     total, weight = np.zeros(len(TEMPI_BPM)), 0.0
+    began_s = renewed_s = -math.inf
     for tenth, group in groupby(frames, lambda frame: int(frame.time_s * 10 + 1e-6)):
         moment = list(group)
         energy.append((tenth / 10, sum(frame.energy for frame in moment) / len(moment)))
-        accents_s += [frame.time_s for frame in moment if frame.accent]
-        for frame in moment:
-            if frame.rhythm:
-                share = min(len(energy), 100) ** 3
-                total, weight = total + share * np.array(frame.rhythm), weight + share
-    rhythm = total / max(weight, 1)
+        accents_s += [frame.time_s - DELAY_S for frame in moment if frame.accent]
+        for frame in (frame for frame in moment if frame.rhythm):
+            if frame.time_s - renewed_s > SHORTEST_S:
+                began_s = frame.time_s - SHORTEST_S
+            renewed_s = frame.time_s
+            share = min(1.0, (renewed_s - began_s) / WINDOW_S) ** 4  # A window that is not yet full is blurred.
+            total, weight = total + share * np.array(frame.rhythm), weight + share
+            tempi_bpm += [frame.pulse.beats_per_minute] if frame.pulse else []
+    rhythm = total / (weight or 1)
     tempo_bpm, confidence = strongest(rhythm)
+    if sum(math.isclose(each, tempo_bpm / 2, rel_tol=0.04) for each in tempi_bpm) > len(tempi_bpm) / 2:
+        tempo_bpm /= 2
     return MotionSummary(tempo_bpm if confidence else None, confidence, energy, accents_s, rhythm)

@@ -1,18 +1,18 @@
-"""A synthetic dancer, for when there is no camera and for tests, since the time of every hit is known.
+"""The drawn dancer on a stage.
 
-A style is a few poses. The seed strings them into a phrase of eight counts, which is danced to one side and then to the
-other. The dancer gathers speed toward each pose and lands on it exactly on the beat, at whole beats from time 0.
+The seed strings a style's poses into a phrase of eight counts, which is danced to one side and then to the other.
+The dancer gathers speed toward each pose and lands on it exactly on the beat, at whole beats from time 0.
 """
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cache
 
 import cv2
 import numpy as np
 
-from models.features.motion.figure import Pose, draw_figure
+from models.features.motion.drawn.figure import Pose, draw_figure
+from models.features.motion.drawn.styles import STYLES
 
 WIDTH, HEIGHT = 640, 360
 _FLOOR_ROW, _BODY_PIXELS = 322, 230
@@ -20,77 +20,6 @@ _COUNTS = 8
 _THAW_S = 0.25  # to catch up with the dance after a freeze
 _NOISE_LEVELS = 2.0
 _NOISE_PLACES = 65_521  # a prime, so that no frame rate meets the same noise twice running
-
-
-@dataclass(frozen=True)
-class Style:
-    poses: tuple[Pose, ...]
-    attack: float  # 1 moves evenly; higher waits, then snaps into the pose
-    hop: float  # body heights that the hips rise between beats
-    roam: float  # body heights travelled to either side
-    on_beat: bool = True
-
-
-STYLES = {
-    "groove": Style(
-        (
-            Pose(0.07, 0.07, -0.04, 0.15, 0.5, 0.4, 0.45, 0.13, 0.15),
-            Pose(0.05, 0.06, 0.04, 0.3, -0.5, 0.8, 0.1, 0.18, 0.1),
-            Pose(0.08, 0.08, -0.05, 0.55, 0.35, 0.2, -0.4, 0.05, 0.16),
-        ),
-        attack=1.8,
-        hop=0.05,
-        roam=0.25,
-    ),
-    "sway": Style(
-        (
-            Pose(0.05, 0.03, 0.03, 0.1, 0.05, 0.3, 0.1, 0.1, 0.1),
-            Pose(0.06, 0.035, 0.04, 0.15, 0.1, 0.4, 0.15, 0.1, 0.1),
-        ),
-        attack=1.4,
-        hop=0.012,
-        roam=0.08,
-    ),
-    "march": Style(
-        (
-            Pose(0.02, 0.02, 0.0, 0.08, 0.0, 0.2, 0.65, 0.07, 0.05, 0.17, 0.0),
-            Pose(0.02, 0.02, 0.0, 0.15, 0.0, 0.3, 0.6, 0.09, 0.05, 0.21, 0.0),
-        ),
-        attack=2.0,
-        hop=0.015,
-        roam=0.5,
-    ),
-    "strike": Style(
-        (
-            Pose(0.13, 0.13, 0.07, 0.25, -0.6, 0.52, 0.0, 0.27, 0.25),
-            Pose(0.08, 0.05, -0.07, 0.2, 0.0, 0.85, 0.0, 0.2, 0.2),
-            Pose(0.06, 0.17, 0.03, 0.5, 0.5, 0.5, -0.45, 0.24, 0.24),
-        ),
-        attack=3.0,
-        hop=0.0,
-        roam=0.15,
-    ),
-    "leap": Style(
-        (
-            Pose(0.06, 0.07, 0.06, 0.8, 0.1, 0.45, 0.05, 0.36, 0.06, 0.22, 0.0),
-            Pose(0.04, 0.12, -0.03, 0.25, 0.1, 0.85, 0.2, 0.16, 0.16),
-        ),
-        attack=1.5,
-        hop=0.14,
-        roam=0.7,
-    ),
-    "drift": Style(
-        (
-            Pose(0.08, 0.05, -0.08, 0.35, 0.1, 0.9, 0.25, 0.2, 0.12),
-            Pose(0.04, 0.14, 0.09, 0.7, 0.2, 0.3, 0.1, 0.18, 0.18),
-            Pose(0.06, 0.02, 0.05, 0.5, 0.05, 0.6, 0.1, 0.25, 0.06, 0.1, 0.0),
-        ),
-        attack=1.0,
-        hop=0.0,
-        roam=0.45,
-        on_beat=False,
-    ),
-}
 
 
 @cache

@@ -1,0 +1,42 @@
+"""The signals in which a beat may show: a few kinds of movement, in each band of the dancer's height."""
+
+import cv2
+import numpy as np
+
+from models.features.motion.frame import FLOW_ROWS
+
+RATE_HZ = 30.0
+
+_KNEE = 0.2  # body heights a second; faster movement counts by its root, so that a flung arm does not drown a step
+_LEAK = 0.95
+_LEVELLING_S = 0.27
+_QUIETEST = 0.1  # of a signal's mean power; quieter moments are not raised further
+
+
+def evenly(times_s: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """Values (times, count) at `RATE_HZ`, ending on the last."""
+    even_s = times_s[-1] - np.arange(int((times_s[-1] - times_s[0]) * RATE_HZ), -1, -1) / RATE_HZ
+    places = np.interp(even_s, times_s, np.arange(len(times_s)))
+    before = np.minimum(places.astype(int), len(times_s) - 2)
+    return values[before] + (values[before + 1] - values[before]) * (places - before).astype(np.float32)[:, None]
+
+
+def beat_signals(fields: np.ndarray) -> np.ndarray:
+    """From flattened flow fields at `RATE_HZ` to signals (samples, count)."""
+    right, up = cv2.split(fields.reshape(len(fields), -1, 2))
+    speed = cv2.magnitude(right, up)
+    easing = 1 / np.sqrt(speed + np.float32(_KNEE))
+    right, up, speed = right * easing, up * easing, speed * easing
+    jolts = [np.abs(cv2.Sobel(each, cv2.CV_32F, 0, 1, ksize=1)) for each in (right, up)]
+    # Bounce and speed count twice: sideways steps often repeat over several beats, which suggests false tempi.
+    kinds = [up, up, speed, speed, right, np.abs(right), *jolts]
+    bands = [cv2.resize(kind, (FLOW_ROWS, len(kind)), interpolation=cv2.INTER_AREA) for kind in kinds]
+    return _levelled(np.hstack(bands))
+
+
+def _levelled(signals: np.ndarray) -> np.ndarray:
+    """Changes rather than values, at an even loudness, so that every beat has a vote and no one leap has many."""
+    centred = signals - signals.mean(axis=0)
+    changes = centred[1:] - np.float32(_LEAK) * centred[:-1]
+    power = cv2.GaussianBlur(changes * changes, (1, 0), 0, sigmaY=_LEVELLING_S * RATE_HZ)
+    return changes / np.sqrt(power + _QUIETEST * power.mean(axis=0) + np.finfo(np.float32).tiny)
