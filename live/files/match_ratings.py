@@ -18,6 +18,7 @@ SIDES = ("video", "music")
 SCALES = {"rating": (1, 5), "match": (0, 1)}
 ANSWERS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 MOST_PAIRS = 20_000
+MOST_FEATURE_VALUES = 16_000_000  # of each side, in an archive
 LARGEST_FEATURE = 1e30  # its square, summed, must stay finite
 
 
@@ -32,10 +33,7 @@ class Ratings:
 
 
 def read_ratings(path: Path) -> Ratings:
-    ratings = _from_archive(path) if path.suffix.lower() == ".npz" else _from_table(path)
-    if len(ratings.ratings) > MOST_PAIRS:
-        raise Refusal(f"{path} rates more than {MOST_PAIRS:,} pairs, the limit; use a part of it.")
-    return ratings
+    return _from_archive(path) if path.suffix.lower() == ".npz" else _from_table(path)
 
 
 def read_vector(path: Path, width: int) -> np.ndarray:
@@ -50,6 +48,7 @@ def read_vector(path: Path, width: int) -> np.ndarray:
 def _from_table(path: Path) -> Ratings:
     table = read_table(path, may_have=[*SIDES, *SCALES])
     scale = _scale_among(path, table.columns)
+    _check_count(path, len(table.rows))
     # Rows that nobody has rated yet are passed over, so a table can be filled in bit by bit.
     rows = [row for row in table.rows if not math.isnan(_rating(row, scale))]
     ratings = np.array([_rating(row, scale) for row in rows])
@@ -92,16 +91,19 @@ def _from_archive(path: Path) -> Ratings:
     scale = _scale_among(path, arrays)
     lowest, highest = SCALES[scale]
     given = arrays[scale]
+    _check_count(path, given.size)
     if given.ndim != 1 or given.dtype.kind not in "biuf" or not ((lowest <= given) & (given <= highest)).all():
         raise Refusal(f'{path} needs in "{scale}" one number from {lowest} to {highest} for each pair; correct it.')
     features, words = [], []
     for side in SIDES:
         values, emotions = arrays.get(side, np.zeros(0)), arrays.get(f"{side}_emotion", np.full(len(given), ""))
+        if values.size > MOST_FEATURE_VALUES:
+            raise Refusal(f'{path} has more than {MOST_FEATURE_VALUES:,} numbers in "{side}"; use a part of it.')
         if not _are_features(values) or values.shape[:-1] != given.shape or emotions.shape != given.shape:
             raise Refusal(f'{path} needs in "{side}" a row of numbers for each of its {len(given)} pairs; correct it.')
-        names, kinds = np.unique(emotions[: MOST_PAIRS + 1].astype(str), return_inverse=True)
+        names, kinds = np.unique(emotions.astype(str), return_inverse=True)
         words.append(np.array([_named(str(path), name) for name in names])[kinds])
-        features.append(values[: MOST_PAIRS + 1].astype(float))
+        features.append(values.astype(float))
     return Ratings((given.astype(float) - lowest) / (highest - lowest), tuple(words), features=tuple(features))
 
 
@@ -115,3 +117,8 @@ def _scale_among(path: Path, names: Iterable[str]) -> str:
     if scale := next((scale for scale in SCALES if scale in names), None):
         return scale
     raise Refusal(f'{path} has no "rating"; add one from 1 to 5 for each pair, or a "match" of 0 or 1.')
+
+
+def _check_count(path: Path, pairs: int) -> None:
+    if pairs > MOST_PAIRS:
+        raise Refusal(f"{path} lists more than {MOST_PAIRS:,} pairs, the limit; use a part of it.")

@@ -13,6 +13,8 @@ FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "GIF", "BMP", "TIFF")  # not EPS, whic
 MOST_PIXELS = 64_000_000  # to decode; JPEG decodes at up to an eighth of its side, so any camera's is within it
 LONGEST_SIDE = 320
 
+Image.MAX_IMAGE_PIXELS = 2 * MOST_PIXELS  # Pillow opens up to twice this; its default refuses a 200-megapixel phone's.
+
 
 def read_picture(path: Path) -> np.ndarray:
     """Upright BGR bytes, like a video's frames, at most `LONGEST_SIDE` a side and with white behind what is clear."""
@@ -39,6 +41,8 @@ def _shrunk(picture: Image.Image) -> np.ndarray:
     ImageOps.exif_transpose(picture, in_place=True)
     if picture.mode.startswith("I"):  # Pillow would clip sixteen bits to eight instead of scaling them.
         picture = Image.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.mode == "F":
+        picture = picture.point(lambda share: share * 255)
     if picture.mode not in ("RGB", "RGBA") or "transparency" in picture.info:
         picture = picture.convert("RGBA")
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))

@@ -19,7 +19,7 @@ from pathlib import Path
 from live.files.atomic import replacing
 from models.refusal import Refusal
 
-MOST_BYTES, MOST_CELLS, MOST_ROWS = 64_000_000, 4_000_000, 50_000
+MOST_BYTES, MOST_CELLS, MOST_ROWS, MOST_COLUMNS = 64_000_000, 4_000_000, 50_000, 20_000
 HEADER_WITHIN_ROWS = 50
 SEPARATORS = ",;\t"
 BLANKS = {"", "-", "na", "n/a", "#n/a", "nan", "null"}
@@ -123,8 +123,8 @@ def write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[obje
 
 def _parse(path: Path, known: Sequence[str]) -> tuple[str, Record, list[Record]]:
     too_large = Refusal(
-        f"{path} is larger than a table may be ({MOST_BYTES // 10**6} MB, {MOST_CELLS:,} cells, {MOST_ROWS:,} rows); "
-        "use a part of it."
+        f"{path} is larger than a table may be ({MOST_BYTES // 10**6} MB, {MOST_CELLS:,} cells, {MOST_ROWS:,} rows, "
+        f"{MOST_COLUMNS:,} columns); use a part of it."
     )
     if path.stat().st_size > MOST_BYTES:
         raise too_large
@@ -132,16 +132,18 @@ def _parse(path: Path, known: Sequence[str]) -> tuple[str, Record, list[Record]]
     if text.count("\n") + max(map(text.count, SEPARATORS)) > MOST_CELLS:
         raise too_large
     lines = io.StringIO(text)
-    headers = [
-        (len(set(known).intersection(map(_column_name, cells))), len(cells), -line, separator)
-        for separator in SEPARATORS
-        for line, cells in islice(_records(lines, separator), HEADER_WITHIN_ROWS)
-    ]
+    headers = []
+    for separator in SEPARATORS:
+        with suppress(csv.Error):  # Under a wrong separator, a long line is one overlong cell.
+            for line, cells in islice(_records(lines, separator), HEADER_WITHIN_ROWS):
+                if len(cells) > MOST_COLUMNS:
+                    raise too_large
+                headers.append((len({*known} & {*map(_column_name, cells)}), len(cells), -line, separator))
     found, _, before_header, separator = max(headers, default=(0, 0, 0, ","))
     if not found:
         raise Refusal(f"{path} has no line of column names; start it with one such as {','.join(known[:3])}.")
     header, *body = islice((each for each in _records(lines, separator) if each[0] >= -before_header), MOST_ROWS + 2)
-    if len(body) > MOST_ROWS:
+    if len(body) > min(MOST_ROWS, MOST_CELLS // len(header[1])):
         raise too_large
     return separator, header, body
 

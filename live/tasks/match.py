@@ -10,6 +10,7 @@ from live.files.audio import read_music
 from live.files.emotion import read_emotion_model
 from live.files.match_ratings import read_vector
 from live.files.video import read_frames
+from live.tasks.intake.gather import Skipped, gather, is_sound
 from models.affect.emotion import EmotionModel
 from models.affect.match.descriptions import Described, describe_piece, describe_video, measure_window
 from models.affect.match.model import MatchModel, Pairs, untrained_scores
@@ -36,14 +37,26 @@ class Piece(NamedTuple):
 
 
 class Match(NamedTuple):
+    music: Path
     score: float
     why: str
 
 
-def match_media(video_path: Path, music: Sequence[Path], model: MatchModel | None) -> list[Match]:
-    emotion_model = read_emotion_model()
-    pieces = [study_piece(path, emotion_model) for path in music]
-    video = study_video(video_path)
+def match_media(video_path: Path, music: Sequence[Path], model: MatchModel | None, skipped: Skipped) -> list[Match]:
+    """A folder stands for the sound files in it."""
+    video, emotion_model = study_video(video_path), read_emotion_model()
+    files, pieces = [], []
+    for path in music:
+        for file in filter(is_sound, gather(video_path, [path], skipped, False)) if path.is_dir() else [path]:
+            try:
+                pieces.append(study_piece(file, emotion_model))
+                files.append(file)
+            except Refusal as refusal:
+                if file == path:
+                    raise
+                skipped(str(refusal))
+    if not pieces:
+        raise Refusal(f"{music[0]} holds no music that can be read; name other files or folders.")
     pairs = pair([video] * len(pieces), pieces)
     scores = model.scores(pairs) if model else untrained_scores(pairs)
     basis = f"Learned from {model.rated_pairs} ratings" if model else "No ratings, so by rhythm and predicted affect"
@@ -51,7 +64,7 @@ def match_media(video_path: Path, music: Sequence[Path], model: MatchModel | Non
         f"{basis}: {rhythm_fit(video.movement, piece.beat).why}; {compared(*words)}."
         for piece, *words in zip(pieces, scores.video_words, scores.music_words, strict=True)
     )
-    return list(map(Match, scores.hybrid.tolist(), whys))
+    return list(map(Match, files, scores.hybrid.tolist(), whys))
 
 
 def match_vectors(video: Path, music: Sequence[Path], model: MatchModel) -> list[Match]:
@@ -63,7 +76,7 @@ def match_vectors(video: Path, music: Sequence[Path], model: MatchModel) -> list
         f"Learned from {model.rated_pairs} ratings of ready features: {compared(*words)}."
         for words in zip(scores.video_words, scores.music_words, strict=True)
     )
-    return list(map(Match, scores.hybrid.tolist(), whys))
+    return list(map(Match, music, scores.hybrid.tolist(), whys))
 
 
 def pair(videos: Sequence[Video], pieces: Sequence[Piece]) -> Pairs:

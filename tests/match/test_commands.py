@@ -12,9 +12,11 @@ from live.files.match_model import read_match_model
 from live.files.model_file import in_use
 from live.files.sound_file import writing_wav
 from live.files.video import read_motion, write_video
+from live.tasks.match import match_media
 from models.affect.match.rerank import suitability
 from models.features.motion.drawn import DrawnDancer
 from models.features.sound.description import describe_sound
+from models.refusal import Refusal
 from tests.match.test_match_model import synthetic
 
 RATE_HZ, SECONDS = 22_050, 8
@@ -89,6 +91,11 @@ def test_ready_features_train_a_model_for_vectors_and_never_for_shows(terpsi, tm
     assert "ready.csv is not a .npy file of 10 ready features" in refusal
 
 
-def test_silence_is_refused(terpsi, media, tmp_path):
-    write_beat(tmp_path / "quiet.wav", 100, "none")
-    assert "quiet.wav is silent" in terpsi("match", media / "sway90.mp4", "quiet.wav", succeeds=False).stderr
+def test_a_bad_piece_is_refused_by_name_but_only_skipped_in_a_folder(media, tmp_path):
+    write_beat(quiet := tmp_path / "quiet.wav", 100, "none")
+    write_beat(good := tmp_path / "good.wav", 100, "hum")
+    skipped = []
+    assert [each.music for each in match_media(media / "sway90.mp4", [tmp_path], None, skipped.append)] == [good]
+    with pytest.raises(Refusal, match=r"quiet\.wav is silent") as refused:
+        match_media(media / "sway90.mp4", [good, quiet], None, skipped.append)
+    assert skipped == [str(refused.value)]

@@ -32,7 +32,12 @@ def test_a_phone_picture_is_turned_upright(tmp_path):
 
 @pytest.mark.parametrize(
     ("mode", "colour", "name", "expected"),
-    [("RGBA", (0, 0, 0, 0), "a.png", 255), ("I;16", 0x8000, "a.png", 128), ("CMYK", (0, 0, 0, 255), "a.jpg", 0)],
+    [
+        ("RGBA", (0, 0, 0, 0), "a.png", 255),
+        ("I;16", 0x8000, "a.png", 128),
+        ("F", 0.5, "a.tif", 128),
+        ("CMYK", (0, 0, 0, 255), "a.jpg", 0),
+    ],
 )
 def test_clear_deep_and_printers_pictures_look_as_in_a_viewer(tmp_path, mode, colour, name, expected):
     Image.new(mode, (9, 9), colour).save(tmp_path / name)

@@ -90,6 +90,14 @@ def test_other_encodings_and_great_sizes_are_refused(tmp_path, monkeypatch):
         read_table(saved(tmp_path, "file\n" * 3), needs=["file"])
 
 
+def test_a_very_wide_table_is_read_up_to_the_limit(tmp_path):
+    header = "x," + ",".join(f"feature_{index}" for index in range(1, tables.MOST_COLUMNS))
+    assert len(read_table(saved(tmp_path, f"{header}\n1\n"), needs=["x"]).columns) == tables.MOST_COLUMNS
+    for text in (f"{header},more\n1\n", header + "\n1" * 1000):
+        with pytest.raises(Refusal, match="larger than"):
+            read_table(saved(tmp_path, text), needs=["x"])
+
+
 def test_formulas_are_written_as_text(tmp_path):
     write_table(path := tmp_path / "out.csv", ["name", "x"], [["=1+1", -2.5], ["@a, b", 1]])
     assert path.read_text("utf-8-sig").splitlines() == ["name,x", "'=1+1,-2.5", '"\'@a, b",1']

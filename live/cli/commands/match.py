@@ -3,12 +3,12 @@ from typing import Annotated
 
 import typer
 
-from live.cli.output import JsonOption, print_json, print_table
+from live.cli.output import JsonOption, print_json, print_table, say
 
 
 def match(
     video: Annotated[Path, typer.Argument(help="Only its picture is used.")],
-    music: Annotated[list[Path], typer.Argument(help="Pieces to score.")],
+    music: Annotated[list[Path], typer.Argument(help="Pieces to score, or folders of them.")],
     model: Annotated[Path | None, typer.Option(help="Made by `terpsi train match`; by default the one in use.")] = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -17,8 +17,11 @@ def match(
     from live.tasks.match import match_media, match_vectors
 
     trained = read_any_match_model(model) if model else read_match_model()
-    found = match_vectors(video, music, trained) if trained and trained.ready else match_media(video, music, trained)
-    results = [(str(piece), round(score, 3), why) for piece, (score, why) in zip(music, found, strict=True)]
+    if trained and trained.ready:
+        found = match_vectors(video, music, trained)
+    else:
+        found = match_media(video, music, trained, say)
+    results = [(str(piece), round(score, 3), why) for piece, score, why in found]
     if as_json:
         for piece, score, why in results:
             print_json({"file": str(video), "music": piece, "score": score, "why": why})
