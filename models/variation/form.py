@@ -77,7 +77,7 @@ class Form:
         ]
         self._last_phrase = self._phrases[-1]._replace(measures=measures[self._starts[-1] :])
         last = measures[-1]
-        at_rest = all(tone.tick == 0 for tone in last.tones) and last.chord_at(0)[0] == theme.key.tonic
+        at_rest = all(each.tick == 0 for each in (*last.tones, *last.chords)) and last.chord_at(0)[0] == theme.key.tonic
         self._total = None if repeat is None else max(repeat, 1) * len(measures) + (not at_rest)
 
     @property

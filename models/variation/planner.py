@@ -30,8 +30,9 @@ MANNER = {"tempo_bpm", "level_db", "staccato", "thickness", "depth", "wash", *FI
 CAST = {"lead", "second"}
 
 FIGURE_BARS, CAST_BARS, SECTION_BARS, SECTION_S = 8, 16, 32, 60.0
-NUDGE, SHIFT, DISTANCE_NUDGE, TEMPO_NUDGE = 0.1, 0.22, 0.08, 0.12  # changes in the goal that are worth a search
-STYLE_WHIM, STYLE_STALENESS = 0.16, 0.12  # against the distance between moods
+NUDGE, SHIFT, WIDE_SHIFT = 0.1, 0.2, 0.35  # changes of mood
+DISTANCE_NUDGE, TEMPO_NUDGE = 0.08, 0.12  # smaller changes are not worth a search
+STYLE_WHIM, STYLE_HABIT = 0.16, 0.12  # against the distance between moods
 JOURNEY_DISTANCE, JOURNEY_SECTIONS = 0.25, 3  # from this distance, every third section lies a fourth away
 
 
@@ -65,12 +66,12 @@ class Planner:
         self._form, self._band, self._seed = form, band, seed
         self._sung: dict[Any, tuple[Place, Decision]] = {}  # by a phrase's opening bar
 
-    def outdated(self, decision: Decision, goal: Goal, network: ImpressionNetwork, at_phrase: bool) -> bool:
+    def outdated(self, decision: Decision, goal: Goal, network: ImpressionNetwork, place: Place) -> bool:
         old = decision.goal
         return (
             decision.hurried
             or self._manner_outdated(decision, goal, network)
-            or (at_phrase and _gap(goal.mood, decision.section.mood) > SHIFT)
+            or _outgrown(decision.section, goal.mood, place)
             or abs(goal.distance - old.distance) > DISTANCE_NUDGE
             or (goal.distance == 0) != (old.distance == 0)
             or goal.key != old.key
@@ -120,28 +121,25 @@ class Planner:
 
     def _section(self, last: Decision | None, place: Place, goal: Goal, random: Random) -> Section:
         if not last:
-            return Section(self._style(goal.mood, None, random), goal.mood, place.start)
+            return Section(self._style(goal.mood, {}, random), goal.mood, place.start)
         section = last.section
-        if place.bar > 0:
-            return section
-        if _gap(goal.mood, section.mood) > SHIFT:
-            return replace(section, style=self._style(goal.mood, None, random), mood=goal.mood, start=place.start)
+        if _outgrown(section, goal.mood, place):
+            style = self._style(goal.mood, {section.style: -STYLE_HABIT}, random)
+            return replace(section, style=style, mood=goal.mood, start=place.start)
         bars = place.start - section.start
-        if place.start % self._form.bar_count or bars < max(SECTION_BARS, SECTION_S / self._form.bar_s):
+        if place.bar or place.start % self._form.bar_count or bars < max(SECTION_BARS, SECTION_S / self._form.bar_s):
             return section
         number = section.number + 1
         away = number % JOURNEY_SECTIONS == JOURNEY_SECTIONS - 1 and goal.distance >= JOURNEY_DISTANCE
         transposition = away * (5 if self._form.mean_pitch + 12 * last.plan.octave < 71 else -5)
-        return Section(self._style(goal.mood, section.style, random), goal.mood, place.start, number, transposition)
+        return Section(
+            self._style(goal.mood, {section.style: STYLE_HABIT}, random), goal.mood, place.start, number, transposition
+        )
 
-    def _style(self, mood: Mood, stale: str | None, random: Random) -> str:
+    def _style(self, mood: Mood, handicaps: dict[str, float], random: Random) -> str:
         def cost(name: str) -> float:
             home = self._band.styles[name].mood or mood
-            return (
-                math.dist(astuple(home), astuple(mood))
-                + STYLE_WHIM * random.random()
-                + STYLE_STALENESS * (name == stale)
-            )
+            return math.dist(astuple(home), astuple(mood)) + STYLE_WHIM * random.random() + handicaps.get(name, 0)
 
         return min(sorted(self._band.styles), key=cost)
 
@@ -154,7 +152,7 @@ class Planner:
         network: ImpressionNetwork,
         random: Random,
     ) -> set[str]:
-        if not last or _gap(section.mood, last.section.mood) > SHIFT:
+        if not last or _outgrown(last.section, goal.mood, place):
             return set(GENES)
         free = MELODY | (MANNER if self._manner_outdated(last, goal, network) else set())
         if goal.key != last.goal.key or (goal.distance > 0) != (last.goal.distance > 0):
@@ -185,6 +183,13 @@ class Planner:
             "device": decision.plan.device,
             **{name: amount for name, amount, old, new in pairs if old == new},
         }, None
+
+
+def _outgrown(section: Section, mood: Mood, place: Place) -> bool:
+    """A young section outlasts a wider swing, so that a restless dancer does not change the band every phrase."""
+    return place.bar == 0 and _gap(mood, section.mood) > (
+        SHIFT if place.start - section.start >= CAST_BARS else WIDE_SHIFT
+    )
 
 
 def _gap(one: Mood, other: Mood) -> float:

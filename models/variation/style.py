@@ -27,6 +27,7 @@ class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 class Melody(Section, frozen=True, kw_only=True):
     instruments: Names
+    centre: Annotated[int, Meta(ge=48, le=90)] = 72  # a tune far from this pitch is moved toward it by octaves
     staccato: Share = 0.33
 
 

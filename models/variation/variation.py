@@ -34,7 +34,7 @@ class Variation:
         self._next_index = index + 1
         place, coming = self._form.place(index), self._form.place(index + 1)
         decision, tempered = self._coming, self._form.tempered(goal, place)
-        if not decision or self._planner.outdated(decision, tempered, network, place.bar == 0):
+        if not decision or self._planner.outdated(decision, tempered, network, place):
             decision = self._planner.decide(decision, place, tempered, network, plain=self._hurried and not decision)
         self.decision = self._coming = decision
         if coming.number != place.number:  # The pickup, the fill and the bass's approach must know what follows.
@@ -44,8 +44,8 @@ class Variation:
         notes = self._arranger.arrange(
             setting,
             drums_next="drums" in self._lineup.advance(setting, self._band.styles[self._coming.section.style]),
-            seamless=(decision.plan.lead, decision.section.style)
-            == (self._coming.plan.lead, self._coming.section.style),
+            seamless=not goal.chord
+            and (decision.plan.lead, decision.section.style) == (self._coming.plan.lead, self._coming.section.style),
             random=Random(f"{self._seed} {index}"),
         )
         metre = setting.measure.metre

@@ -17,7 +17,7 @@ DEPTH_SEMITONES = 3
 ACCENT, CHORDAL = 12, -4  # velocities
 _COLOURS: dict[Chord, int] = {(0, 4, 7): 2, (0, 3, 7): 10}
 # Costs, against a semitone of movement in one voice.
-_OFF_CENTRE, _OVER_TUNE = 0.9, 0.8
+_OFF_CENTRE, _OVER_TUNE = 0.9, 1.4
 
 
 def play_chords(setting: Setting, part: str, voicing: Voicing) -> tuple[list[Tone], Voicing]:
@@ -37,7 +37,9 @@ def play_chords(setting: Setting, part: str, voicing: Voicing) -> tuple[list[Ton
                 tones += [Tone(tick, round(length * share), pitch, velocity) for pitch in voicing]
             else:
                 pitch = step(voicing[0], int(symbol) - 1, coloured)
-                pitch -= 12 * (pitch > setting.instruments[part].highest)
+                tune = setting.tune_between(tick, tick + 1) if section.centre <= HIGHEST_CENTRE_UNDER_TUNE else []
+                if pitch > max(voicing[-1], min([setting.instruments[part].highest, *(each - 1 for each in tune)])):
+                    pitch -= 12  # It would run into the tune, or off the instrument.
                 tones.append(Tone(tick, end - tick if rings else round(length * share), pitch, setting.velocity(tick)))
     return (_tied(tones) if sustained else tones), voicing
 
@@ -47,7 +49,7 @@ def voice(setting: Setting, part: str, chord: Chord, tune: list[int], previous: 
     section, instrument = getattr(setting.style, part), setting.instruments[part]
     centre = max(section.centre - DEPTH_SEMITONES * setting.plan.depth, instrument.lowest + 4)
     ceiling = min(tune) - 1 if tune and section.centre <= HIGHEST_CENTRE_UNDER_TUNE else 127
-    return _best(chord, previous, centre, max(ceiling, LOWEST_THIRD + 14), instrument.lowest, instrument.highest)
+    return _best(chord, previous, centre, max(ceiling, LOWEST_THIRD + 11), instrument.lowest, instrument.highest)
 
 
 @lru_cache(4096)

@@ -51,7 +51,11 @@ def line_up(
     if wash and "pad" in order and "pad" not in style.steady:
         order.remove("pad")
         order.insert(2 if wash > 0 else len(order), "pad")
-    parts = [part for part in order if part not in resting or part in style.steady][:count]
+    resting = tuple(part for part in resting if part not in style.steady)
+    if "backing1" in resting and {"backing1", "backing2"} <= set(order):  # The other keeps the rhythm going.
+        order.remove("backing2")
+        order.insert(order.index("backing1"), "backing2")
+    parts = [part for part in order if part not in resting][:count]
     if not set(parts) & set(HARMONY):  # Someone must play the chords, even on their turn to rest.
         parts += [part for part in order if part in HARMONY][:1]
     return parts if "melody" in silent else ["melody", *parts]

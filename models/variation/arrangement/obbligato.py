@@ -6,9 +6,10 @@ from models.variation.arrangement.setting import VELOCITY, Setting
 from models.variation.melody.pitch import Slot, path
 from models.variation.piece import Tone
 
-LOWEST, HIGHEST = 52, 86
-BELOW, ABOVE = -8, 10  # where it lies from the tune; above only when the tune is low
+LOWEST, HIGHEST = 52, 81
+BELOW, ABOVE = -8, 9  # where it lies from the tune; above only when the tune is low
 LOW_TUNE = 65
+ROOM_BELOW = 12  # an instrument needs this many semitones under the tune to play there
 # Rules of thumb: the cost of each interval against the tune, from the unison to the major seventh.
 _INTERVALS = (3.0, 6.0, 3.0, 0.0, 0.0, 1.5, 3.0, 1.2, 0.0, 0.0, 2.0, 5.0)
 _LEAP, _REPEAT, _OFF_CENTRE, _CROSSING = 0.3, 0.5, 0.15, 4.0
@@ -18,7 +19,7 @@ def play_obbligato(setting: Setting, pitch: int | None) -> tuple[list[Tone], int
     """The tones, and the pitch to go on from."""
     measure, kind = setting.measure, setting.plan.obbligato
     moving = _gaps(setting, 1 if kind == "line" else 2)
-    if kind == "shadow" and measure.tones:
+    if kind == "shadow" and measure.tones and not _low(setting):  # Above the tune, it would be taken for it.
         beats = {beat.tick for beat in measure.metre.beats}
         starts = [t.tick for t in measure.tones if t.tick in beats or t.length >= measure.metre.beat_length]
     else:
@@ -81,7 +82,7 @@ def choose_pitch(setting: Setting, start: int, end: int, previous: int | None) -
 
 def _low(setting: Setting) -> bool:
     """Whether to play above the tune."""
-    return setting.tune_pitch < max(LOW_TUNE, setting.instruments["obbligato"].lowest + 12)
+    return setting.tune_pitch < max(LOW_TUNE, setting.instruments["obbligato"].lowest + ROOM_BELOW)
 
 
 def _gaps(setting: Setting, per_beat: int) -> list[int]:

@@ -9,7 +9,7 @@ from models.variation.theme import Chord, Scale
 
 # Rules of thumb. What a move costs, by its semitones; a tritone or anything over a sixth costs _WIDE.
 _MOVES = {0: 2.0, 1: 0.0, 2: 0.0, 3: 0.7, 4: 0.7, 5: 1.1, 7: 1.6, 8: 2.2, 9: 2.2}
-_WIDE, _LOOSE_END, _STRAY, _AVOIDED, _OFF_COURSE = 4.0, 3.0, 2.5, 2.5, 0.15
+_WIDE, _LOOSE_END, _STRAY, _AVOIDED, _TRILL, _OFF_COURSE = 4.0, 3.0, 2.5, 2.5, 2.0, 0.15
 _REACH = 7  # semitones beyond the two ends
 
 
@@ -56,7 +56,7 @@ def move_cost(before: int, after: int, consonant: bool) -> float:
 def path(start: int, slots: tuple[Slot, ...], goal: int, scale: Scale, bend: int = 1) -> tuple[int, ...]:
     """Viterbi's algorithm. Steps to spare are spent on an arch, upward if `bend` is 1, and never on a trill."""
     height = bend * min(_REACH, max(0, len(slots) + 1 - abs(goal - start) / 2))
-    ways: dict[int, tuple[float, bool, tuple[int, ...]]] = {start: (0.0, True, ())}  # cost, in the chord, path
+    ways: dict[int, tuple[float, bool, tuple[int, ...]]] = {start: (0.0, True, (start,))}  # cost, in the chord, path
     for number, slot in enumerate(slots, 1):
         share = number / (len(slots) + 1)
         course = start + (goal - start) * share + height * math.sin(math.pi * share)
@@ -65,8 +65,11 @@ def path(start: int, slots: tuple[Slot, ...], goal: int, scale: Scale, bend: int
         for pitch in range(round(course) - 5, round(course) + 6):
             if pitch % 12 in allowed:
                 fits = pitch % 12 in slot.chord
-                cost, trail = min((c + move_cost(p, pitch, fits and ok), t) for p, (c, ok, t) in ways.items())
+                cost, trail = min(
+                    (c + move_cost(p, pitch, fits and ok) + _TRILL * (t[-3:] == (p, pitch, p)), t)
+                    for p, (c, ok, t) in ways.items()
+                )
                 cost += _STRAY * (slot.strong and not fits) + _AVOIDED * (pitch == slot.avoid)
                 reached[pitch] = (cost + _OFF_COURSE * abs(pitch - course), fits, (*trail, pitch))
         ways = reached
-    return min((cost + move_cost(pitch, goal, fits), trail) for pitch, (cost, fits, trail) in ways.items())[1]
+    return min((cost + move_cost(pitch, goal, fits), trail) for pitch, (cost, fits, trail) in ways.items())[1][1:]

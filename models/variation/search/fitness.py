@@ -9,6 +9,7 @@ import numpy as np
 
 from models.variation.features import Features
 from models.variation.impression.music import ImpressionNetwork
+from models.variation.search.casting import casting_costs
 from models.variation.search.evolution import evolve
 from models.variation.search.genome import BARS, COLUMNS, GENES, GROUPS, Genome, genes_of
 from models.variation.search.impression_cost import ImpressionCost
@@ -16,11 +17,9 @@ from models.variation.search.melody_cost import MelodyCost
 from models.variation.search.question import LEANINGS, Question
 
 GENERATIONS_PER_BIT, MOST_GENERATIONS = 0.6, 24
-TUNE_LIMITS = (47, 93)  # beyond these a tune growls or shrieks
-OUTLIERS = 0.02  # the share of the tune's notes at each end that do not count toward its range
 # Weights, all rules of thumb.
-_OTHER_MODE, _OTHER_OCTAVE, _TEMPO_OCTAVE, _LEVEL_DB, _STACCATO, _LEANING = 0.3, 0.12, 0.9, 0.003, 0.1, 0.025
-_OUT_OF_RANGE, _SAME_INSTRUMENT, _ANY_CHANGE, _WHIM = 0.15, 0.2, 0.015, 0.04
+_OTHER_MODE, _OTHER_OCTAVE, _TEMPO_OCTAVE, _LEVEL_DB, _STACCATO, _LEANING = 0.2, 0.07, 0.6, 0.006, 0.25, 0.04
+_ANY_CHANGE, _WHIM = 0.015, 0.04
 _WHIMSICAL = ("device", "lead", "second", "obbligato", "backing1", "backing2", "bass", "drums")
 
 
@@ -31,13 +30,14 @@ class Fitness:
         self._impression = ImpressionCost(question, genome, network)
         self._preferences = _preferences(question, genome, random).ravel()
         self._rows = np.arange(len(GENES)) * genome.counts.max()
-        self._casting = _casting(question, genome)
+        self._casting = casting_costs(question, genome)
 
     def __call__(self, genes: np.ndarray) -> np.ndarray:
         variants = self._melody.look_up(genes)
+        features = self._impression.features(genes, self._melody.busyness(variants))
         return (
             self._melody.cost(variants, self._impression.value(genes, "tempo_bpm"))
-            + self._impression.cost(self._impression.features(genes, self._melody.busyness(variants)))
+            + self._impression.cost(features)
             + self._preferences.take(genes + self._rows).sum(axis=1)
             + self._casting[genes[:, COLUMNS["octave"]], genes[:, COLUMNS["lead"]], genes[:, COLUMNS["second"]]]
         )
@@ -76,18 +76,3 @@ def _preferences(question: Question, genome: Genome, random: Random) -> np.ndarr
                 + _WHIM * (name in _WHIMSICAL and random.random())
             )
     return costs
-
-
-def _casting(question: Question, genome: Genome) -> np.ndarray:
-    """Octaves by leads by second instruments: the tune must lie in its instrument, and the two voices should differ."""
-    pitches, options = question.form.pitches, genome.options
-    skipped = int(OUTLIERS * len(pitches))
-
-    def outside(octave: int, lead: str) -> int:
-        instrument, shift = question.band.instruments[lead], question.transposition + 12 * octave
-        below = max(instrument.lowest, TUNE_LIMITS[0]) - (pitches[skipped] + shift)
-        return max(0, below) + max(0, pitches[-1 - skipped] + shift - min(instrument.highest, TUNE_LIMITS[1]))
-
-    ranges = np.array([[outside(octave, lead) for lead in options["lead"]] for octave in options["octave"]])
-    same = np.array([[lead == second for second in options["second"]] for lead in options["lead"]])
-    return _OUT_OF_RANGE * ranges[:, :, None] + _SAME_INSTRUMENT * same

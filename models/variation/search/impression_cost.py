@@ -1,5 +1,8 @@
 """The paper's impression fitness: the features that a genome would sound with, and how far they feel from the goal.
 
+A near miss is not all that counts. Cues add up in the listener, and a strong mood is plainest when all of them point the
+same way, so the log odds of a strongly asked scale are rewarded too. Without that, two cheap cues do all the work.
+
 Features are taken at middling intensity. The dancer's intensity is added afterwards, so the search never undoes it.
 """
 
@@ -20,6 +23,8 @@ MIDDLING = 0.5
 FULL_DRIVE = 24.0  # strikes a second, over all parts
 STRUCK_PARTS = ("backing1", "backing2", "bass", "drums")
 INDIFFERENT, _WEIGHT = 0.1, 6.0  # a scale left at its middle counts for little: the theme may be what it is
+MILD, _CONVICTION = 0.1, 1.0  # a scale this near its middle is not strongly asked
+_SURE = 0.001  # keeps the log odds finite
 
 
 class ImpressionCost:
@@ -27,6 +32,8 @@ class ImpressionCost:
         self._question, self._network = question, network
         self._mood = np.array(astuple(question.goal.mood))
         self._weights = _WEIGHT * (INDIFFERENT + 2 * np.abs(self._mood - MIDDLING))
+        lean = self._mood - MIDDLING
+        self._conviction = _CONVICTION * np.sign(lean) * np.maximum(0, np.abs(lean) - MILD) / (MIDDLING - MILD)
         options = genome.options
         values: dict[str, Any] = {name: options[name] for name in ("octave", "level_db", "staccato", "depth", "wash")}
         values |= {
@@ -67,7 +74,8 @@ class ImpressionCost:
         ]).T  # fmt: skip
 
     def cost(self, features: np.ndarray) -> np.ndarray:
-        return (self._network.moods(features) - self._mood) ** 2 @ self._weights
+        moods = self._network.moods(features).clip(_SURE, 1 - _SURE)
+        return (moods - self._mood) ** 2 @ self._weights - np.log(moods / (1 - moods)) @ self._conviction
 
     def _strikes_per_beat(self, part: str, offset: int) -> float:
         metre = self._question.phrase.measures[0].metre

@@ -16,6 +16,7 @@ from models.variation.theme import Measure
 
 CHANGE_PER_DISTANCE = 0.8  # even at distance 1, the cadence stays
 QUICKEST_S = 0.115  # between new notes
+LEEWAY = 2  # semitones outside the phrase's own compass
 # Weights, all rules of thumb.
 _DISTANCE, _ROUGHNESS, _SEAM, _HURRY, _UNLIKE = 12.0, 0.06, 0.03, 1.0, 0.03
 CHANGE, ROUGHNESS, ONSETS, QUICKEST, FIRST, LAST = range(6)
@@ -64,14 +65,17 @@ def _judged(phrase: Phrase, bar: int, device: str, amount: int, faithful: bool) 
     plain, varied = phrase.measures[bar], vary_bar(phrase, bar, device, amount, faithful)
     if not varied.tones:
         return 0, 0, 0, np.inf, phrase.next_pitch, phrase.next_pitch
+    compass = [tone.pitch for measure in phrase.measures for tone in measure.tones]
+    pitches = [tone.pitch for tone in varied.tones]
+    beyond = max(0, max(pitches) - max(compass) - LEEWAY, min(compass) - min(pitches) - LEEWAY)
     quickest = min(varied.room())
     return (
         _change(plain, varied),
-        max(0, _roughness(varied) - _roughness(plain)),
+        max(0, _roughness(varied) - _roughness(plain)) + beyond,
         len(varied.tones),
         quickest / plain.metre.beat_length if quickest < min(plain.room()) else np.inf,
-        varied.tones[0].pitch,
-        varied.tones[-1].pitch,
+        pitches[0],
+        pitches[-1],
     )
 
 

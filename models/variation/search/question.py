@@ -17,7 +17,7 @@ from models.variation.style import Style
 HAND = 5  # devices dealt to a phrase; the deal is what makes one seed differ from another
 TEMPO_FACTORS = (1.0, 0.66, 0.73, 0.81, 0.87, 0.93, 1.07, 1.15, 1.23, 1.32, 1.42)
 USUAL_BPM = (48.0, 176.0)  # the search takes a theme no further out than these
-TUNE_RANGE = (61, 82)  # for its mean pitch
+CENTRE_REACH = 9  # semitones that a tune's mean may lie from the style's centre
 LEVELS_DB = (0.0, -5.0, -2.5, 2.0, 4.0)
 STACCATOS = (0.0, 0.33, 0.67, 1.0)
 LEANINGS = ("backing1", "backing2", "bass", "drums", "thickness", "depth", "wash")
@@ -46,7 +46,7 @@ class Question:
 
     @property
     def home_octave(self) -> int:
-        low, high = TUNE_RANGE
+        low, high = self.style.melody.centre - CENTRE_REACH, self.style.melody.centre + CENTRE_REACH
         return max(0, math.ceil((low - self.tune_pitch) / 12)) - max(0, math.ceil((self.tune_pitch - high) / 12))
 
 
