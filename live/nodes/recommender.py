@@ -20,7 +20,7 @@ from models.features.motion.frame import MotionFrame
 from models.features.sound.frame import SoundFrame
 from models.retrieval import hearing, phrase
 from models.retrieval.hearing import Heard
-from models.retrieval.movement import SEGMENT_S, STEPS_PER_SECOND, Manner, Movement, describe_movement, gestures_of
+from models.retrieval.movement import SEGMENT_S, Manner, Movement, describe_movement, gestures_of
 from models.retrieval.phrase import Found
 from models.retrieval.ranking import Query
 from models.retrieval.sections import as_bytes
@@ -189,7 +189,7 @@ class Recommender(Node):
         return Suggestions(now_s, results, listened_s=stretch_s, track_count=len(library.tracks))
 
     def _follow(self, now_s: float, library: Library) -> None:
-        frames = self._between(now_s - phrase.WINDOW_STEPS / STEPS_PER_SECOND, now_s + STALE_S)
+        frames = self._between(now_s - phrase.WINDOW_S, now_s + STALE_S)
         fresh = frames and frames[-1].time_s > now_s - STALE_S
         self._found = library.follower.look(*gestures_of(frames)) if fresh else None
         self._found_s = frames[-1].time_s if frames else now_s

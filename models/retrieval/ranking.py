@@ -18,7 +18,7 @@ from models.retrieval.reasons import Lifts, fit_of, reason_for
 from models.retrieval.taste import Taste, Verdict
 from models.vocabulary import Mood
 
-REHEARSED_LIFT = 0.5
+REHEARSED_LIFT = 0.25
 PICTURE_WEIGHT = 0.8
 MATCH_WEIGHT, MATCH_SHORTLIST = 0.4, 30
 SCORE_STEEPNESS = 4.0  # of the curve that brings a sum of any size within 0 and 1
