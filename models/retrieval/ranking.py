@@ -65,6 +65,7 @@ class Scored(NamedTuple):
     query: Query
     movement: Movement | None
     want: Want
+    scores: np.ndarray  # of every section
     sections: np.ndarray  # each track's best
     totals: np.ndarray
     lifts: dict[str, np.ndarray]  # what went into each total beside the prior
@@ -105,7 +106,7 @@ class Ranker:
         if self._match and movement and query.frames and len(totals):
             lifts["match"] = self._matched(self._match, query.frames, sections, best_of(totals, MATCH_SHORTLIST))
             totals = totals + lifts["match"]
-        return Scored(query, movement, want, sections, totals, lifts)
+        return Scored(query, movement, want, scores, sections, totals, lifts)
 
     def choice(self, scored: Scored, track: int) -> Choice:
         index = scored.sections[track]

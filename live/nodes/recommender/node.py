@@ -1,0 +1,123 @@
+"""What is done when. The catalogue is read only in jobs, and no step both ranks and follows a phrase."""
+
+import math
+from pathlib import Path
+
+from live.files.catalogue.library import Library, read_if_changed
+from live.files.catalogue.pictures import look_at
+from live.messages import Feedback, Motion, Notice, Sound, Suggestions, Wish
+from live.nodes.node import Failed, Finished, Job, Node, Outputs
+from live.nodes.recommender.chooser import Chooser
+from live.nodes.recommender.senses import Ear, Eye
+from models.retrieval.movement import SEGMENT_S
+from models.retrieval.warming import warm_up
+
+RANK_EVERY_S, FOLLOW_EVERY_S, HEAR_EVERY_S = 0.5, 0.3, 1.0
+LOOK_EVERY_S, LOOK_SLOWER_S = 1.0, 0.001  # for changes to the catalogue; slower for each track that a change reloads
+LATE_FRAMES_S = 0.2
+
+
+class Recommender(Node):
+    subscribes = (Motion, Sound, Wish, Feedback)
+
+    def __init__(self) -> None:
+        self._wish = Wish()
+        self._library: Library | None = None
+        self._eye, self._ear, self._chooser = Eye(), Ear(), Chooser()
+        self._answered: tuple[float, float] | None = None
+        self._due_s = dict.fromkeys(("look", "hear", "rank", "follow"), -math.inf)
+        self._troubles: dict[str, str] = {}
+
+    def warm_up(self) -> None:
+        warm_up()
+
+    def receive(self, now_s: float, message: object) -> Outputs:
+        library = self._library
+        match message:
+            case Motion(frame, camera) if camera == self._wish.camera:
+                self._eye.push(frame)
+            case Sound(frame):
+                self._ear.push(frame)
+            case Wish() if message != self._wish:
+                yield from self._change(now_s, message)
+            case Feedback() if library:
+                keeping = self._chooser.take(library, message)
+                yield self._rank(now_s, library)
+                yield keeping
+            case Finished("feedback", verdict):
+                self._chooser.unsaved.remove(verdict)
+            case Finished("look", (catalogue, found)) if catalogue == self._wish.catalogue:
+                yield from self._open(now_s, found)
+            case Finished("picture", (seen_by, picture, fits)) if (seen_by, picture) == (library, self._wish.picture):
+                self._chooser.picture_fits, self._due_s["rank"] = fits, now_s
+            case Finished("hear", named):
+                self._ear.take(named)
+                self._due_s["hear"] = now_s + HEAR_EVERY_S
+            case Failed(name, reason):
+                self._due_s["rank" if name == "picture" else name] = now_s + LOOK_EVERY_S
+                if self._troubles.get(name) != reason:
+                    self._troubles[name] = reason
+                    yield Notice(reason)
+
+    def tick(self, now_s: float) -> Outputs:
+        catalogue, held = self._wish.catalogue, self._library
+        if catalogue and self._is_due("look", now_s):
+            yield Job("look", lambda: (catalogue, read_if_changed(Path(catalogue), held)))
+        if not (library := self._library):
+            return
+        if self._ear.is_open(now_s) and self._is_due("hear", now_s):
+            yield self._ear.naming(library)
+        stretch_s = self._wish.listen_s
+        if stretch_s and stretch_s != self._answered and now_s >= stretch_s[1] + LATE_FRAMES_S:
+            self._answered, results = stretch_s, self._chooser.rank_alone(library, self._eye.between(*stretch_s))
+            yield Suggestions(now_s, results, listened_s=stretch_s, track_count=len(library.tracks))
+        elif self._is_due("rank", now_s, RANK_EVERY_S):
+            yield self._rank(now_s, library)
+        elif self._is_due("follow", now_s, FOLLOW_EVERY_S):
+            before = self._eye.found(now_s)
+            self._eye.follow(now_s, library)
+            if before or self._eye.found(now_s):
+                yield self._news(now_s, library)
+
+    def _is_due(self, work: str, now_s: float, every_s: float = math.inf) -> bool:
+        """A job is not due again until it has answered."""
+        if due := now_s + self.tick_s / 2 >= self._due_s[work]:
+            self._due_s[work] = now_s + every_s
+        return due
+
+    def _change(self, now_s: float, wish: Wish) -> Outputs:
+        old, self._wish, self._chooser.mood = self._wish, wish, wish.mood
+        if wish.camera != old.camera:
+            self._eye = Eye()
+        if wish.catalogue != old.catalogue:
+            self._library, self._due_s["look"] = None, now_s
+            yield Suggestions(now_s, ())
+        if (wish.mood, wish.picture) != (old.mood, old.picture):
+            self._chooser.steady.forget()
+            yield from self._picture(now_s)
+
+    def _open(self, now_s: float, library: Library | None) -> Outputs:
+        self._due_s["look"] = now_s + LOOK_EVERY_S + LOOK_SLOWER_S * (len(library.tracks) if library else 0)
+        self._troubles.pop("look", None)
+        if library and library is not self._library:
+            self._library = library
+            self._chooser.change_to(library)
+            self._eye.follow(now_s, library)
+            yield from self._picture(now_s)
+
+    def _picture(self, now_s: float) -> Outputs:
+        """Ranking waits for the cue's picture, if it has one, so that the list changes once."""
+        library, picture = self._library, self._wish.picture
+        self._chooser.picture_fits, self._due_s["rank"] = None, math.inf if picture else now_s
+        if library and picture:
+            yield Job("picture", lambda: (library, picture, library.fits_for(look_at(Path(picture)))))
+
+    def _rank(self, now_s: float, library: Library) -> Suggestions:
+        rehearsed = library.rehearsed(self._eye.found(now_s))
+        self._chooser.rank(now_s, library, self._eye.lately(now_s, SEGMENT_S), rehearsed)
+        return self._news(now_s, library)
+
+    def _news(self, now_s: float, library: Library) -> Suggestions:
+        found, heard = self._eye.found(now_s), self._ear.heard(now_s, library)
+        places = library.dance_place(found), library.track_place(library.rehearsed(found)), library.track_place(heard)
+        return Suggestions(now_s, self._chooser.results, *places, track_count=len(library.tracks))

@@ -1,0 +1,80 @@
+"""What has lately been seen and heard, and the places that it was known by."""
+
+import math
+from bisect import bisect_left, bisect_right
+from collections import deque
+from operator import attrgetter
+
+import numpy as np
+
+from live.files.catalogue.library import Library
+from live.nodes.node import Job
+from models.features.motion.frame import MotionFrame
+from models.features.sound.frame import SoundFrame
+from models.retrieval.hearing import WINDOW_FRAMES, Heard
+from models.retrieval.movement import gestures_of
+from models.retrieval.phrase import WINDOW_S, Found
+from models.retrieval.sections import as_bytes
+
+MEMORY_S = 120.0  # of movement, for `Wish.listen_s`
+STALE_S = 1.0  # a sensor that has said nothing for so long is taken to be off
+HEARD_FOR_S = 3.0
+_TIME = attrgetter("time_s")
+
+
+class Eye:
+    def __init__(self) -> None:
+        self._frames: list[MotionFrame] = []
+        self._found: Found | None = None
+        self._found_s = 0.0
+
+    def push(self, frame: MotionFrame) -> None:
+        if not self._frames or frame.time_s > self._frames[-1].time_s:
+            self._frames.append(frame)
+        del self._frames[: bisect_left(self._frames, frame.time_s - MEMORY_S, key=_TIME)]
+
+    def between(self, start_s: float, end_s: float) -> list[MotionFrame]:
+        frames = self._frames
+        return frames[bisect_left(frames, start_s, key=_TIME) : bisect_right(frames, end_s, key=_TIME)]
+
+    def lately(self, now_s: float, seconds: float) -> list[MotionFrame]:
+        """None if the camera is off."""
+        watching = self._frames and self._frames[-1].time_s > now_s - STALE_S
+        return self.between(now_s - seconds, math.inf) if watching else []
+
+    def follow(self, now_s: float, library: Library) -> None:
+        frames = self.lately(now_s, WINDOW_S)
+        self._found = library.follower.look(*gestures_of(frames)) if frames and library.dances else None
+        self._found_s = frames[-1].time_s if frames else now_s
+
+    def found(self, now_s: float) -> Found | None:
+        return self._found and self._found._replace(position_s=self._found.position_s + now_s - self._found_s)
+
+
+class Ear:
+    def __init__(self) -> None:
+        self._frames: deque[SoundFrame] = deque(maxlen=WINDOW_FRAMES)
+        self._named: tuple[Library | None, float, Heard | None] = None, 0.0, None
+
+    def push(self, frame: SoundFrame) -> None:
+        self._frames.append(frame)
+
+    def is_open(self, now_s: float) -> bool:
+        return bool(self._frames) and self._frames[-1].time_s > now_s - STALE_S and bool(self._frames[-1].chroma)
+
+    def naming(self, library: Library) -> Job:
+        """Its result goes to `take`."""
+        heard_s = self._frames[-1].time_s
+        chroma = as_bytes(np.array([each.chroma if len(each.chroma) == 12 else (0,) * 12 for each in self._frames]))
+        expected = self.heard(heard_s, library)
+        return Job("hear", lambda: (library, heard_s, library.name_track(chroma, expected)))
+
+    def take(self, named: tuple[Library, float, Heard | None]) -> None:
+        self._named = named
+
+    def heard(self, now_s: float, library: Library) -> Heard | None:
+        named_from, heard_s, heard = self._named
+        if not (named_from and heard) or now_s > heard_s + HEARD_FOR_S:
+            return None
+        track = library.index_of.get(named_from.tracks[heard.track].file)
+        return None if track is None else Heard(track, heard.position_s + now_s - heard_s)
