@@ -1,20 +1,31 @@
 """The bus: every process publishes to one broker and subscribes from it, over loopback TCP on free ports."""
 
+import os
 import threading
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Future
 from contextlib import suppress
 
 import zmq
 from msgspec import Struct
 
 from live.messages import LARGEST_PACKET_BYTES, Message, pack, unpack
+from models.refusal import Refusal
 
+LOOPBACK = "tcp://127.0.0.1"
 QUEUED_PACKETS = 10_000  # past this a reader that has hung loses messages, and the rest carry on
+BROKER_NICENESS = -15  # every reflex and heartbeat passes through it
 
 
 class Address(Struct, frozen=True):
     publish: str
     subscribe: str
+
+
+def be_nice(niceness: int) -> None:
+    """On Linux this reaches only the calling thread and those that it starts, so it must come before any socket."""
+    with suppress(OSError, AttributeError):  # Raising a priority takes a right that not every user has.
+        os.nice(niceness)
 
 
 def _socket(kind: int) -> zmq.Socket:
@@ -25,10 +36,20 @@ def _socket(kind: int) -> zmq.Socket:
 
 def start_broker() -> Address:
     """It forwards inside libzmq, so nothing that Python does in this process can delay a frame."""
-    inward, outward = _socket(zmq.XSUB), _socket(zmq.XPUB)
-    address = Address(*(f"tcp://127.0.0.1:{side.bind_to_random_port('tcp://127.0.0.1')}" for side in (inward, outward)))
-    threading.Thread(target=zmq.proxy, args=(inward, outward), name="broker", daemon=True).start()
-    return address
+    address: Future[Address] = Future()
+
+    def forward() -> None:
+        be_nice(BROKER_NICENESS)
+        sides = _socket(zmq.XSUB), _socket(zmq.XPUB)
+        try:
+            address.set_result(Address(*(f"{LOOPBACK}:{side.bind_to_random_port(LOOPBACK)}" for side in sides)))
+        except zmq.ZMQBaseError as error:
+            address.set_exception(Refusal(f"This machine cannot reach itself ({error}); bring its loopback up."))
+        else:
+            zmq.proxy(*sides)
+
+    threading.Thread(target=forward, name="broker", daemon=True).start()
+    return address.result()
 
 
 class Link:

@@ -64,12 +64,11 @@ class Worker:
         if (silent_s := now_s - self.heard_s) <= HUNG_S:
             return False
         with suppress(psutil.Error):
-            status = psutil.Process(self.process.pid).status()
-            if status == psutil.STATUS_STOPPED:
+            if psutil.Process(self.process.pid).status() == psutil.STATUS_STOPPED:
                 return True
             if not self.heartbeat or self.assignment.kind == "indexer":  # An indexer yields to everything else.
                 return silent_s > (min(RESTARTING_S * self.failures, STARTING_S) or STARTING_S)
-            return status == psutil.STATUS_SLEEPING or silent_s > BUSY_S
+            return silent_s > BUSY_S or not _is_busy(self.process.pid)
         return False
 
     def kill(self) -> None:
@@ -81,6 +80,12 @@ class Worker:
         self.dismiss()
         with suppress(subprocess.TimeoutExpired):  # A driver can hold a process in the kernel.
             self.process.wait(0.5)
+
+
+def _is_busy(process_id: int) -> bool:
+    """Linux also tells this of each thread; the one that beats may only be waiting for one of those."""
+    ids = [thread.id for thread in psutil.Process(process_id).threads()] if psutil.LINUX else [process_id]
+    return any(psutil.Process(each).status() != psutil.STATUS_SLEEPING for each in ids)
 
 
 class Supervisor:

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -168,7 +168,10 @@ class RunningShow(Closing):
                 stdout=said,
                 stderr=said,
             )
-        wait_for(lambda: (self.take / "events.jsonl").exists() or self.process.poll() is not None)
+        with ExitStack() as failing:
+            failing.callback(self.close)
+            wait_for(lambda: (self.take / "events.jsonl").exists() or self.process.poll() is not None)
+            failing.pop_all()
         assert self.process.poll() is None, self.said
         self.origin_s = time.monotonic()
 

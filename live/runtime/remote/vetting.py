@@ -12,7 +12,7 @@ from models.features.sound.frame import SoundFrame
 
 FASTEST = 200.0  # body heights a second
 STRONGEST_RHYTHM = 1e4
-QUIETEST_DB, LOUDEST_DB = -120.0, 60.0
+QUIETEST_DB, LOUDEST_DB = -200.0, 60.0
 MOST_EVENTS = 100  # onsets or beats in one frame
 NEAR_S = 60.0  # a frame speaks of no moment further from it
 PITCH_CLASSES = 12

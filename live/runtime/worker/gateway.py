@@ -20,7 +20,7 @@ from live.runtime.remote.wire import SILENT_S, arrivals, open_socket, send
 from live.runtime.worker.host import Host
 from models.refusal import Refusal
 
-MOST_EACH_TICK = 300  # twice what a fast camera and a microphone send
+MOST_EACH_TICK = 100  # well over what a fast camera and a microphone send
 
 
 @dataclass
@@ -33,7 +33,7 @@ class _Guest:
 
 class Gateway(Node):
     subscribes = (View, Played)
-    tick_s = 1.0
+    tick_s = 0.25
 
     def __init__(self, host: Host) -> None:
         self._host, self._remote = host, host.assignment.show.remote

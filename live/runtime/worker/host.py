@@ -18,18 +18,20 @@ import zmq
 from live.messages import FRESH_S, Heartbeat, Message, Motion, Refused, Snapshot, Sound
 from live.nodes.node import Job, Node, Outputs
 from live.runtime.assignment import Assignment
-from live.runtime.bus import Link
+from live.runtime.bus import Link, be_nice
 
 BEAT_S, WAITING_BEAT_S = 0.25, 0.01
 SWITCH_S = 0.0005  # so that the audio callback, or a GO, never waits long for a job's thread
 LAST_WORDS_S = 0.1  # for the bus to carry them
 ABANDONED_S = 2.5  # with no supervisor left to kill it, a worker that cannot stop kills itself
 # The player must never wait for the others, and the dancer's reflex must not wait for a search.
-NICENESS = {"player": -15, "camera": -5, "conductor": -5, "composer": 2, "recommender": 5, "indexer": 19}
+NICENESS = {"player": -15, "camera": -5, "conductor": -5, "gateway": -5, "composer": 2, "recommender": 5, "indexer": 19}
 
 
 class Host:
     def __init__(self, assignment: Assignment) -> None:
+        be_nice(NICENESS.get(assignment.kind, 0))
+        faulthandler.enable()  # A driver that crashes leaves no other trace in the log.
         self.assignment = assignment
         self.link = Link(assignment.address)
         self.origin_s: float | None = None
@@ -43,8 +45,6 @@ class Host:
         self._ringer.setblocking(False)
         self._jobs = ThreadPoolExecutor(1)
         self._beat_s = 0.0
-        with suppress(OSError, AttributeError):  # Raising a priority takes a right that not every user has.
-            os.nice(NICENESS.get(assignment.kind, 0))
         sys.setswitchinterval(SWITCH_S)
         self.spawn(self._listen_to_supervisor)
 
