@@ -83,7 +83,8 @@ class Planner:
         self, last: Decision | None, place: Place, goal: Goal, network: ImpressionNetwork, plain: bool = False
     ) -> Decision:
         """`plain` leaves the tune alone, which makes the search quick."""
-        random = Random(f"{self._seed} {place.number} {max(place.bar, 0)}")
+        # Wherever a passage opens, it has the same whims, so after a restart the same band plays on.
+        random = Random(f"{self._seed} {place.number} {place.bar}" if last else str(self._seed))
         section = self._section(last, place, goal, random)
         free = self._free(last, section, place, goal, network, random)
         held = {name: value for name, value in genes_of(last.plan).items() if name not in free} if last else {}
@@ -159,7 +160,7 @@ class Planner:
             free |= {"mode", "octave"} | (CAST if place.bar <= 0 else set())
         if section is not last.section:
             free |= {"octave", *CAST, *FIGURES}
-        elif place.bar <= 0 and place.start - last.cast_start >= CAST_BARS:
+        elif place.bar <= 0 and place.start - last.cast_start >= CAST_BARS and goal.distance:
             free |= CAST
         elif place.bar <= 0 and place.start - last.figures_start >= FIGURE_BARS:
             free |= set(random.sample(FIGURES, 2))

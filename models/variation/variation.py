@@ -14,6 +14,7 @@ from models.variation.planner import Decision, Planner
 from models.variation.score import Bar, Goal
 from models.variation.tune import Tune, drop_pickup
 
+CATCH_UP_BARS = 4
 INTENSITY_DB = 10.0  # from no intensity to full
 
 
@@ -28,9 +29,15 @@ class Variation:
         self._next_index = 0
 
     def bar(self, index: int, goal: Goal, network: ImpressionNetwork) -> Bar:
-        """Bars are asked for in order. Any other index starts afresh from there."""
-        if index != self._next_index:
+        """Bars are asked for in order, though a late one may be skipped. Any other index starts afresh from there."""
+        if not (self._coming and 0 <= index - self._next_index <= CATCH_UP_BARS):
             self._start_afresh()
+            self._next_index = index
+        while self._next_index < index:
+            self._compose(self._next_index, goal, network)
+        return self._compose(index, goal, network)
+
+    def _compose(self, index: int, goal: Goal, network: ImpressionNetwork) -> Bar:
         self._next_index = index + 1
         place, coming = self._form.place(index), self._form.place(index + 1)
         decision, tempered = self._coming, self._form.tempered(goal, place)

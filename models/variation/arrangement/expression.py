@@ -9,6 +9,7 @@ from models.variation.score import CHANNELS, TICKS_PER_QUARTER, Note
 
 ARCH, PEAK = 14, 0.6  # velocity from a phrase's ends to its height, and how far in that comes
 UNEVEN_VELOCITY, UNEVEN_S = 3, 0.006
+LOUD_SHARE = 0.55  # of a level above the usual: loud music has more parts too, and its accents need room
 _LOOSE_PARTS = ("backing1", "backing2", "drums")
 
 
@@ -33,7 +34,8 @@ def swung(tones: list[Tone], swing: float) -> list[Tone]:
 
 def express(tones: list[Tone], setting: Setting, part: str, random: Random) -> list[Note]:
     metre = setting.measure.metre
-    gain = 10 ** (setting.level_db / 40)  # Loudness goes as the square of velocity.
+    level_db = min(setting.level_db, LOUD_SHARE * setting.level_db)
+    gain = 10 ** (level_db / 40)  # Loudness goes as the square of velocity.
     next_start: dict[int, int] = {}
     notes = []
     for tone in sorted({(tone.tick, tone.pitch): tone for tone in tones}.values(), reverse=True):

@@ -3,16 +3,16 @@
 from models.variation.arrangement.setting import Setting
 from models.variation.score import CHANNELS, Seat
 
-LOUDEST = 112  # controller 7 of the melody, which leaves a style room to raise a part
+LOUDEST = 116  # controller 7 of the melody, which leaves a style room to raise a part
 # Level against the melody in dB, pan, and share of the style's reverb. Parts that play chords are set lower for it.
 MIX: dict[str, tuple[float, int, float]] = {
     "melody": (0, 64, 1.0),
     "obbligato": (-5, 82, 1.1),
-    "backing1": (-9, 44, 0.9),
-    "backing2": (-11, 88, 1.1),
-    "bass": (-3, 64, 0.0),
-    "pad": (-16, 56, 1.3),
-    "drums": (-4, 64, 0.5),
+    "backing1": (-12, 44, 0.9),
+    "backing2": (-11.5, 88, 1.1),
+    "bass": (-2, 64, 0.0),
+    "pad": (-17.5, 56, 1.3),
+    "drums": (-3.5, 64, 0.5),
     "accent": (-6, 72, 1.2),
     "hush": (-7, 64, 1.3),
 }

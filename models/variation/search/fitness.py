@@ -18,7 +18,8 @@ from models.variation.search.question import LEANINGS, Question
 
 GENERATIONS_PER_BIT, MOST_GENERATIONS = 0.6, 24
 # Weights, all rules of thumb.
-_OTHER_MODE, _OTHER_OCTAVE, _TEMPO_OCTAVE, _LEVEL_DB, _STACCATO, _LEANING = 0.2, 0.07, 0.6, 0.006, 0.25, 0.04
+_OCTAVES = {-1: 0.12, 1: 0.25}  # Shrillness tires the ear sooner than depth.
+_OTHER_MODE, _TEMPO_OCTAVE, _LEVEL_DB, _STACCATO, _LEANING = 0.2, 0.6, 0.006, 0.35, 0.04
 _ANY_CHANGE, _WHIM = 0.015, 0.04
 _WHIMSICAL = ("device", "lead", "second", "obbligato", "backing1", "backing2", "bass", "drums")
 
@@ -60,7 +61,7 @@ def _preferences(question: Question, genome: Genome, random: Random) -> np.ndarr
     """Genes by options. Leaving the theme, the style or the last plan has a price, and each seed has its whims."""
     departures: dict[str, Callable[[Any], float]] = {
         "mode": lambda mode: _OTHER_MODE * (mode != question.form.theme.key.mode),
-        "octave": lambda octave: _OTHER_OCTAVE * abs(octave - question.home_octave),
+        "octave": lambda octave: _OCTAVES.get(octave - question.home_octave, 0),
         "tempo_bpm": lambda tempo_bpm: _TEMPO_OCTAVE * math.log2(tempo_bpm / question.home_tempo_bpm) ** 2,
         "level_db": lambda level_db: _LEVEL_DB * level_db**2,
         "staccato": lambda staccato: _STACCATO * (staccato - question.style.melody.staccato) ** 2,

@@ -1,7 +1,7 @@
 """The paper's impression fitness: the features that a genome would sound with, and how far they feel from the goal.
 
-A near miss is not all that counts. Cues add up in the listener, and a strong mood is plainest when all of them point the
-same way, so the log odds of a strongly asked scale are rewarded too. Without that, two cheap cues do all the work.
+A near miss is not all that counts. Cues add up in the listener, and a strong mood is plainest when all point the
+same way, so each feature is also rewarded along the network's slope. Without that, two cheap cues do all the work.
 
 Features are taken at middling intensity. The dancer's intensity is added afterwards, so the search never undoes it.
 """
@@ -13,7 +13,9 @@ from msgspec.structs import astuple
 
 from models.variation.arrangement.lineup import line_up
 from models.variation.arrangement.setting import choose_figure
+from models.variation.features import Features
 from models.variation.figure import lay
+from models.variation.impression.average import SPANS, standardised
 from models.variation.impression.music import ImpressionNetwork
 from models.variation.search.genome import COLUMNS, Genome
 from models.variation.search.question import Question
@@ -22,9 +24,8 @@ from models.variation.style import PARTS
 MIDDLING = 0.5
 FULL_DRIVE = 24.0  # strikes a second, over all parts
 STRUCK_PARTS = ("backing1", "backing2", "bass", "drums")
-INDIFFERENT, _WEIGHT = 0.1, 6.0  # a scale left at its middle counts for little: the theme may be what it is
-MILD, _CONVICTION = 0.1, 1.0  # a scale this near its middle is not strongly asked
-_SURE = 0.001  # keeps the log odds finite
+INDIFFERENT, _WEIGHT = 0.05, 6.0  # a scale left at its middle counts for little: the theme may be what it is
+MILD, _CONVICTION = 0.1, 3.6  # a scale this near its middle is not strongly asked
 
 
 class ImpressionCost:
@@ -33,7 +34,8 @@ class ImpressionCost:
         self._mood = np.array(astuple(question.goal.mood))
         self._weights = _WEIGHT * (INDIFFERENT + 2 * np.abs(self._mood - MIDDLING))
         lean = self._mood - MIDDLING
-        self._conviction = _CONVICTION * np.sign(lean) * np.maximum(0, np.abs(lean) - MILD) / (MIDDLING - MILD)
+        conviction = np.sign(lean) * np.maximum(0, np.abs(lean) - MILD) / (MIDDLING - MILD)
+        self._rewards = _CONVICTION * _slopes(network) @ conviction
         options = genome.options
         values: dict[str, Any] = {name: options[name] for name in ("octave", "level_db", "staccato", "depth", "wash")}
         values |= {
@@ -74,8 +76,8 @@ class ImpressionCost:
         ]).T  # fmt: skip
 
     def cost(self, features: np.ndarray) -> np.ndarray:
-        moods = self._network.moods(features).clip(_SURE, 1 - _SURE)
-        return (moods - self._mood) ** 2 @ self._weights - np.log(moods / (1 - moods)) @ self._conviction
+        misses = self._network.moods(features) - self._mood
+        return misses**2 @ self._weights - standardised(features) @ self._rewards
 
     def _strikes_per_beat(self, part: str, offset: int) -> float:
         metre = self._question.phrase.measures[0].metre
@@ -83,3 +85,9 @@ class ImpressionCost:
         figures = chosen.values() if part == "drums" else [chosen]
         tempo_bpm = round(self._question.home_tempo_bpm)
         return sum(len(lay(figure, metre, 0, tempo_bpm)) for figure in figures) / len(metre.beats)
+
+
+def _slopes(network: ImpressionNetwork) -> np.ndarray:
+    """Features by scales: how the mood changes across each feature's usual span, in otherwise middling music."""
+    low, high = (np.array(Features()) + sign * np.diag(SPANS) for sign in (-1, 1))
+    return (network.moods(high) - network.moods(low)) / np.diag(standardised(high) - standardised(low))[:, None]

@@ -18,6 +18,7 @@ HAND = 5  # devices dealt to a phrase; the deal is what makes one seed differ fr
 TEMPO_FACTORS = (1.0, 0.66, 0.73, 0.81, 0.87, 0.93, 1.07, 1.15, 1.23, 1.32, 1.42)
 USUAL_BPM = (48.0, 176.0)  # the search takes a theme no further out than these
 CENTRE_REACH = 9  # semitones that a tune's mean may lie from the style's centre
+PLAINLY = 0.14  # this far from the middle, a goal is plainly happy or sad
 LEVELS_DB = (0.0, -5.0, -2.5, 2.0, 4.0)
 STACCATOS = (0.0, 0.33, 0.67, 1.0)
 LEANINGS = ("backing1", "backing2", "bass", "drums", "thickness", "depth", "wash")
@@ -70,6 +71,11 @@ def lay_out(question: Question, held: dict[str, Any], random: Random) -> Genome:
         "level_db": LEVELS_DB,
         "staccato": STACCATOS,
     }
+    if (
+        abs(lean := goal.mood.happy - 0.5) >= PLAINLY
+    ):  # No other scale may buy its effect with the opposite of this one.
+        options["mode"] = ("major" if lean > 0 else "minor",)
+        options["octave"] = (question.home_octave, question.home_octave + (1 if lean > 0 else -1))
     options |= {name: (value,) for name, value in held.items()}
     if goal.distance == 0:
         options |= {"device": (PLAIN,), "mode": (own_mode,), "octave": (0,), **dict.fromkeys(BARS, (0,))}
