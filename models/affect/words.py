@@ -40,6 +40,7 @@ SYNONYMS = {
     "joyful": "happy", "joy": "happy", "excited": "exciting", "energetic": "exciting", "heroic": "epic",
     "relax": "calm", "relaxed": "calm", "relaxing": "calm", "peaceful": "calm", "romantic": "tender",
     "fearful": "fear", "scary": "fear", "dark": "fear", "anxious": "tense", "anger": "angry", "lonely": "sad",
+    "aggressive": "angry", "calming": "calm", "somber": "sad", "uplifting": "happy", "humorous": "playful",
 }  # fmt: skip
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from live.files import model_file
-from live.files.model_file import ModelFile, read_arrays
+from live.files.model_file import ModelFile, in_use, put_in_use, read_arrays
 from models.refusal import Refusal
 
 MATCH = ModelFile("match", version=2)
@@ -34,6 +34,15 @@ def test_another_version_or_kind_is_neither_read_nor_replaced(model, other, caus
     with pytest.raises(Refusal, match="left alone"):
         other.write(model, {})
     assert model.read_bytes() == before
+
+
+def test_a_model_is_put_in_use_but_not_over_a_newer_one(model):
+    put_in_use(model)
+    assert in_use("match").read_bytes() == model.read_bytes()
+    ModelFile("match", version=3).write(in_use("match"), {})
+    with pytest.raises(Refusal, match="newer"):
+        put_in_use(model)
+    assert in_use("match").read_bytes() != model.read_bytes()
 
 
 def test_a_users_file_is_never_replaced(tmp_path):

@@ -54,7 +54,7 @@ def fit_match(rated: Rated) -> MatchModel:
     settings |= {"min_child_weight": repeats, "lambda": 5 * repeats}
     examples = xgboost.DMatrix(evidence, rated.ratings[order], base_margin=start(rated.pairs)[order], nthread=1)
     trees = Trees.from_xgboost(bytes(xgboost.train(BOOSTING | settings, examples, TREES).save_raw("json")))
-    share = FUSION_SHARE if np.ptp(likeness) > 1e-6 else 1.0
+    share = FUSION_SHARE if np.cov(likeness, rated.ratings[order])[0, 1] > 1e-9 else 1.0
     line = _rising_line(likeness, rated.ratings[order])
     ready = bool(np.isnan(rated.pairs.rhythm).all())
     return MatchModel(_fit_reader(rated), trees, line, share, ready, len(rated.ratings))

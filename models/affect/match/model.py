@@ -102,7 +102,7 @@ class MatchModel:
     reader: Reader
     trees: Trees  # give log odds, to add to those of `start`
     affect_line: np.ndarray  # slope and intercept, from likeness to the log odds of a rating
-    fusion_share: float  # 1 where there is no affect to predict
+    fusion_share: float  # 1 where likeness in affect did not go with better ratings
     ready: bool  # it learned from ready features, not from media
     rated_pairs: int
 
