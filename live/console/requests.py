@@ -8,9 +8,10 @@ from typing import Any
 
 from live.console.booth import Booth
 from live.control.commands import order
-from live.files.catalogue.tracks import list_tracks
+from live.files.catalogue.tracks import Track, list_tracks
 from live.files.show import editing
 from live.files.show.reader import read_text
+from live.files.track_facts import measure_track
 from live.tasks import pinning
 from live.tasks.save_show import save_show
 
@@ -29,6 +30,11 @@ def _tracks(booth: Booth) -> list[Path]:
     return list_tracks(Path(catalogue)) if catalogue and Path(catalogue).exists() else []
 
 
+def _track(booth: Booth) -> Track | None:
+    """The one last played, with its corrections."""
+    return measure_track(Path(booth.excerpt.file), booth.script.show.catalogue) if booth.excerpt else None
+
+
 def _edit(change: Callable[..., str], booth: Booth, *values: object) -> None:
     save_show(booth.script.billing, lambda text: change(text, *values))
 
@@ -44,6 +50,7 @@ AT_ONCE: dict[str, Callable[..., Any]] = {
 }
 SLOW: dict[str, Callable[..., Any]] = {
     "tracks": _tracks,
+    "track": _track,
     "read_show": lambda booth: read_text(booth.script.path),
     "write_show": partial(_edit, editing.rewritten),
     "change_cue": partial(_edit, editing.with_cue_changed),

@@ -48,7 +48,7 @@ def quick(booth: Booth) -> dict[str, object]:
         "motion": booth.motion and booth.motion.frame,
         "sound": sound and sound.frame,
         "listened": booth.listened,
-        "news": booth.news.copy(),
+        "news": list(booth.news.copy()),
     }
 
 
@@ -98,6 +98,7 @@ def _show(script: Script, text: str) -> dict[str, object]:
         "title": show.title or script.path.stem,
         "text": text,
         "cues": cues,
+        "catalogue": show.catalogue,
         "zones": show.zones,
         "masks": show.masks,
     }

@@ -28,7 +28,7 @@ def with_cue_changed(text: str, seen: Table, changes: Table) -> str:
     """`seen` is the cue as it was written when shown. A key may be dotted, and None removes it."""
     sections, index = _find(text, seen)
     document = tomlkit.parse(sections[index])
-    cue = document["cue"][0]  # type: ignore[index]
+    cue = document["cue"][0]
     for key, value in changes.items():
         _put(cue, key.split("."), value)
     sections[index] = document.as_string()

@@ -1,0 +1,79 @@
+// A fader follows the show until it is touched, and then holds until it is released or the next cue sets it.
+import { isLit, light, make, one } from "../dom.js";
+import { ask, command, state, tell, watch } from "../link.js";
+import { findCue } from "./transport.js";
+
+const SCALES = { happy: "sad", heavy: "light", clear: "muddy", violent: "calm" };
+const ENDS = {
+  ...Object.fromEntries(Object.entries(SCALES).map(([high, low]) => [high, [low, high]])),
+  distance: ["theme", "distant"],
+  follow: ["ignore", "follow"],
+  energy: ["still", "energy"],
+  volume: ["", "volume"],
+};
+const CUE_KEYS = { ...Object.fromEntries(Object.keys(SCALES).map((scale) => [scale, `mood.${scale}`])), distance: "distance", follow: "follow" };
+const SETTLING_MS = 400; // the show's echo of a move must not pull the fader back
+
+function fader(name, label, { low = 0, high = 1 }) {
+  const input = make("input", { type: "range", min: low, max: high, step: high - low > 1 ? 0.5 : 0.01, ariaLabel: label });
+  const ends = ENDS[name].map((end) => make("span", {}, end));
+  return { name, input, ends, row: make("div.fader", {}, ends[0], input, ends[1]), movedMs: -Infinity };
+}
+
+let riding = [];
+
+watch(["setup"], ({ setup }) => {
+  riding = Object.keys(ENDS).map((name) => fader(name, name, setup.commands[name].arguments[0]));
+  for (const each of riding) {
+    each.input.oninput = () => {
+      each.movedMs = performance.now();
+      command(each.name, each.input.valueAsNumber);
+    };
+    each.row.append(make("button", { ariaLabel: `Release ${each.name}`, onclick: () => command("release", each.name) }, "×"));
+  }
+  one("#riding").replaceChildren(...riding.map(({ row }) => row));
+});
+
+function levels({ status, motion }) {
+  const settings = findCue(status.cue ?? status.standby)?.settings;
+  const { mood = {}, distance = settings?.distance } = status.goal ?? {};
+  return { ...mood, distance, follow: settings?.follow, energy: motion?.energy ?? 0, volume: 0, ...status.faders };
+}
+
+watch(["setup", "now_s", "status"], ({ status }) => {
+  if (!status) return;
+  const now = levels(state);
+  for (const { name, input, row, ends, movedMs } of riding) {
+    if (performance.now() - movedMs > SETTLING_MS) input.value = now[name] ?? 0.5;
+    row.classList.toggle("held", name in status.faders);
+    if (name === "volume") ends[0].textContent = `${input.value} dB`;
+  }
+  one("#save-faders").hidden = !findCue(status.cue) || !Object.keys(CUE_KEYS).some((name) => name in status.faders);
+});
+
+one("#save-faders").onclick = async () => {
+  const { cue, faders } = state.status;
+  const held = Object.keys(CUE_KEYS).filter((name) => name in faders);
+  const changes = Object.fromEntries(held.map((name) => [CUE_KEYS[name], Number(faders[name].toFixed(2))]));
+  if (await ask("change_cue", findCue(cue).written, changes)) tell(`The faders are saved in cue ${cue}.`);
+};
+
+const correcting = Object.keys(SCALES).map((name) => fader(name, `Correct ${name}`, {}));
+one("#scales").append(...correcting.map(({ row }) => row));
+
+function correct(on) {
+  light(one("#correct"), on);
+  one("#riding").hidden = on;
+  one("#correcting").hidden = !on;
+  for (const { name, input } of correcting) input.value = levels(state)[name] ?? 0.5;
+}
+
+one("#correct").onclick = ({ target }) => correct(!isLit(target));
+
+for (const name of ["correct_scene", "correct_music"]) {
+  one(`#${name}`).onclick = async () => {
+    tell("The correction has been sent.");
+    await command(name, ...correcting.map(({ input }) => input.valueAsNumber));
+    correct(false);
+  };
+}

@@ -1,0 +1,38 @@
+"""The tables in docs/control.md. `python -m live.control.reference` prints them."""
+
+from collections.abc import Iterable, Iterator
+
+from live.control.commands import GROUPS, Row
+from live.control.outgoing import ADDRESSES, PREFIX
+
+
+def tables() -> Iterator[str]:
+    for title, group in GROUPS.items():
+        rows = [_cells(name, row) for name, row in group.items()]
+        yield _table(title, ["Command", "What it does", "Values", "Keys", "QLab's OSC", "MSC"], rows)
+    sent = [[_code([PREFIX + address]), words] for address, words in ADDRESSES.items()]
+    yield _table("What is sent", ["Address", "Values"], sent)
+
+
+def _cells(name: str, row: Row) -> list[str]:
+    values = [
+        ("optional " if each.optional else "") + each.name + ("" if each.kind == "text" else f" ({each.allowed})")
+        for each in row.arguments
+    ]
+    codes = ", ".join(f"{code:02X}" for code in row.msc)
+    return [_code([name]), row.words, ", ".join(values), _code(row.keys), _code(row.osc), codes]
+
+
+def _code(words: Iterable[str]) -> str:
+    return ", ".join(f"`{word}`" for word in words)
+
+
+def _table(title: str, columns: list[str], rows: list[list[str]]) -> str:
+    """Without the columns that are empty."""
+    used = [index for index in range(len(columns)) if any(row[index] for row in rows)]
+    lines = [columns, ["---"] * len(columns), *rows]
+    return f"### {title}\n\n" + "".join(f"| {' | '.join(line[index] for index in used)} |\n" for line in lines)
+
+
+if __name__ == "__main__":
+    print("\n".join(tables()))
