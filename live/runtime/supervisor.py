@@ -67,8 +67,10 @@ class Worker:
             if psutil.Process(self.process.pid).status() == psutil.STATUS_STOPPED:
                 return True
             if not self.heartbeat or self.assignment.kind == "indexer":  # An indexer yields to everything else.
-                return silent_s > (min(RESTARTING_S * self.failures, STARTING_S) or STARTING_S)
-            return silent_s > BUSY_S or not _is_busy(self.process.pid)
+                idle_s, busy_s = RESTARTING_S * self.failures or STARTING_S, STARTING_S
+            else:
+                idle_s, busy_s = HUNG_S, BUSY_S
+            return silent_s > busy_s or (silent_s > idle_s and not _is_busy(self.process.pid))
         return False
 
     def kill(self) -> None:
@@ -139,7 +141,7 @@ class Supervisor:
 
     def _restart(self, worker: Worker, now_s: float) -> None:
         worker.kill()
-        worker.failures = 1 if now_s - worker.started_s > HEALTHY_S else worker.failures + 1
+        worker.failures = 1 if worker.begun and now_s - worker.started_s > HEALTHY_S else worker.failures + 1
         worker.restarts, worker.heartbeat = worker.restarts + 1, None
         wait_s = BACK_OFF_S * 2 ** min(worker.failures - FREE_RESTARTS, 10) if worker.failures > FREE_RESTARTS else 0.0
         worker.start_at_s = now_s + min(wait_s, WORKING_BACK_OFF_S if worker.begun else LONGEST_BACK_OFF_S)
