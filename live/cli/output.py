@@ -2,11 +2,14 @@
 
 import json
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Annotated
 
 import typer
+
+PROGRESS_LINE_S = 5.0
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one line of JSON for each input.")]
 
@@ -32,11 +35,26 @@ def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[obje
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function that takes how much is done, and of how much."""
+    """Yield a function that takes how much is done, and of how much. A pipe gets a line now and then instead."""
+    if not sys.stderr.isatty():
+        yield _progress_lines(title)
+        return
     from rich.console import Console
     from rich.markup import escape
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True)) as progress:
+    with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task(escape(title), total=None)
         yield lambda done, total: progress.update(task, completed=done, total=total)
+
+
+def _progress_lines(title: str) -> Callable[[int, int], None]:
+    said_s = time.monotonic()
+
+    def report(done: int, total: int) -> None:
+        nonlocal said_s
+        if done < total and time.monotonic() - said_s >= PROGRESS_LINE_S:
+            said_s = time.monotonic()
+            say(f"{title}: {done} of {total}")
+
+    return report

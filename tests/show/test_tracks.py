@@ -35,7 +35,8 @@ def suggest(theatre, music, names, **more):
 
 
 def test_tracks_play_at_equal_loudness_and_cross_on_a_beat(tmp_path, music):
-    text = f'[[cue]]\nnumber = "1"\nplay = "{music}/a.wav"\n[[cue]]\nnumber = "2"\nplay = "{music}/b.wav"\nland = "beat"\nfade_s = 1'
+    text = f'[[cue]]\nnumber = "1"\nplay = "{music}/a.wav"\n'
+    text += f'[[cue]]\nnumber = "2"\nplay = "{music}/b.wav"\nland = "beat"\nfade_s = 1'
     theatre = Theatre(tmp_path, text, sounds=True).order("go").wait(3.2).order("go").wait(5)
     assert (round(theatre.pitch_hz(1, 3), -1), round(theatre.pitch_hz(6, 8), -1)) == (300, 500)
     assert theatre.level_db(1, 3) == pytest.approx(theatre.level_db(6, 8), abs=1)

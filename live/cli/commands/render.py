@@ -39,7 +39,6 @@ def render(
 def _compose(
     source: Path, outs: list[Path], show: Path | None, theme: Path | None, catalogue: Path | None, seed: int | None
 ) -> None:
-    from live.cli.output import progress_bar
     from live.files.recording.journal import read_heading, read_show_text
     from live.files.show.billing import Billing
     from live.files.show.places import BUILT_IN, built_in_catalogue, show_file
@@ -52,7 +51,7 @@ def _compose(
         if isinstance(message, Notice):
             say(message.text)
 
-    before, text = Billing(str(BUILT_IN), catalogue=str(built_in_catalogue())), None
+    before, text = Billing(str(BUILT_IN)), None
     if show:
         before = Billing(str((show_file(show) or show).absolute()))
     elif source.is_dir():
@@ -64,11 +63,7 @@ def _compose(
     )
     billing = Billing(before.show, *chosen, before.first_cue)
     production = load_production(billing, text)
-    if billing.catalogue == str(built_in_catalogue()) and not built_in_catalogue().exists():
-        from live.tasks.demonstration import make_catalogue
-
-        with progress_bar("Making the built-in catalogue") as progress:
-            make_catalogue(built_in_catalogue(), progress)
-    check_catalogue(production.show.catalogue)
+    if production.show.catalogue != str(built_in_catalogue()):  # A short first run may not have finished that one.
+        check_catalogue(production.show.catalogue)
     accompany = accompany_recording if source.is_dir() else accompany_video
     export(accompany(source, billing, production, needs_sound(outs), overhear), outs, source)

@@ -16,11 +16,11 @@ Bars = dict[tuple[int, int], Bar]  # by passage and index
 ASK_AHEAD_S = 1.0  # late enough to hear of the dancer's latest change, early enough for a search
 ACCENT_LOWEST, HELD_LOWEST = 67, 53
 FLAM_S = 0.06  # a hit later than this after the beat waits for the next one
-RETURN_S = 0.02
+RETURN_S, HELD_FADE_S = 0.02, 0.3
 # For each answer to a freeze: the ensemble's and the held chord's expression, as factors, and the time to get there.
 STILLNESS: dict[Stillness, tuple[float, float, float]] = {
     "play": (1.0, 0.0, RETURN_S),
-    "hush": (0.3, 0.5, 0.4),
+    "hush": (0.3, 0.55, 0.4),
     "hold": (1.0, 1.0, 0.4),
     "swell": (1.2, 1.1, 3.0),
 }
@@ -84,8 +84,9 @@ class Ensemble:
         stillness = "play" if self.ended else stillness
         if stillness != self.stillness:
             expression, held_expression, seconds = STILLNESS[stillness]
-            self._expression.go(expression, seconds)
-            self._held_expression.go(held_expression, seconds if held_expression else 0.3)
+            begun = self._ticks_played or self.sequencer.tick  # A cue that lands in a freeze starts out frozen.
+            self._expression.go(expression, seconds if begun else 0.0)
+            self._held_expression.go(held_expression, (seconds if held_expression else HELD_FADE_S) if begun else 0.0)
             if self.stillness == "hush":
                 self.sequencer.strike_again()
                 self._sound_accent(int(self.sequencer.tick), 0.9)
