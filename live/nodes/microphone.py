@@ -1,14 +1,26 @@
-"""The microphone: samples in, a `Sound` for each tenth of a second out."""
+"""The microphone: samples in, a `Sound` for each tenth of a second out, without Terpsi's own echo."""
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
 from msgspec.structs import replace
 
-from live.messages import Notice, Sound
+from live.messages import Notice, Played, Sound
 from live.nodes.node import Node, Outputs
+from live.nodes.own_sound import OwnSound
 from models.features.sound.extractor import SoundExtractor
-from models.features.sound.frame import ANALYSIS_RATE_HZ
+from models.features.sound.frame import ANALYSIS_RATE_HZ, SoundFrame
+from models.features.sound.measures import WholeFrames
+from models.features.sound.spectrum import FRAME_SAMPLES
+
+PATIENCE_FRAMES = 2  # how long a frame waits for the player to say what it played
+MUTE_SAMPLES = 2 * ANALYSIS_RATE_HZ
+LOUDEST_SAMPLE = 8.0
+MUTE_HINT = (
+    "The microphone gives exact silence; unmute it, or give this program permission to use it "
+    "(on a Mac: System Settings, Privacy & Security, Microphone)."
+)
 
 
 @dataclass(frozen=True)
@@ -18,30 +30,50 @@ class Samples:
 
 
 class Microphone(Node):
+    subscribes = (Played,)
+
     def __init__(self) -> None:
         self._extractor = SoundExtractor()
-        self._count = 0
-        self._zeros = 0
+        self._whole = WholeFrames()
+        self._waiting: deque[np.ndarray] = deque()
+        self._own = OwnSound()
+        self._origin_s: float | None = None
+        self._received = self._analysed = self._zeros = 0
 
     def warm_up(self) -> None:
-        SoundExtractor().push(np.ones(ANALYSIS_RATE_HZ, np.float32))
+        SoundExtractor().hear(*np.ones((2, FRAME_SAMPLES), np.float32))
 
     def receive(self, now_s: float, message: object) -> Outputs:
-        if not isinstance(message, Samples):
+        if isinstance(message, Samples):
+            self._origin_s = message.time_s - self._received / ANALYSIS_RATE_HZ
+            self._received += len(message.samples)
+            samples = np.nan_to_num(message.samples).clip(-LOUDEST_SAMPLE, LOUDEST_SAMPLE)
+            self._waiting.extend(self._whole.push(samples).reshape(-1, FRAME_SAMPLES))
+            yield from self._notice_zeros(samples)
+        if self._origin_s is None:
             return
-        origin_s = message.time_s - self._count / ANALYSIS_RATE_HZ
-        self._count += len(message.samples)
-        zeros = 0 if message.samples.any() else self._zeros + len(message.samples)
-        if self._zeros < 2 * ANALYSIS_RATE_HZ <= zeros:
-            yield Notice("The microphone gives only zeros; unmute it, or give Terpsi permission to use it.")
-        self._zeros = zeros
-        for frame in self._extractor.push(message.samples):
-            yield Sound(
-                replace(
-                    frame,
-                    time_s=frame.time_s + origin_s,
-                    onsets_s=tuple(time_s + origin_s for time_s in frame.onsets_s),
-                    beats_s=tuple(time_s + origin_s for time_s in frame.beats_s),
-                    pulse=frame.pulse and replace(frame.pulse, beat_s=frame.pulse.beat_s + origin_s),
-                )
-            )
+        if isinstance(message, Played) and message.samples:
+            self._own.add(message, self._origin_s)
+        while self._waiting:
+            start, end = self._analysed, self._analysed + FRAME_SAMPLES
+            echoing = self._own.rings_at(start)
+            if echoing and not self._own.reaches(end) and len(self._waiting) <= PATIENCE_FRAMES:
+                return
+            frame = self._extractor.hear(self._waiting.popleft(), self._own.between(start, end) if echoing else None)
+            self._analysed = end
+            yield Sound(_on_show_clock(frame, self._origin_s))
+
+    def _notice_zeros(self, samples: np.ndarray) -> Outputs:
+        """A working microphone always has some noise. The hint comes once for each stretch without any."""
+        before, self._zeros = self._zeros, 0 if samples.any() else self._zeros + len(samples)
+        return [Notice(MUTE_HINT)] if before < MUTE_SAMPLES <= self._zeros else []
+
+
+def _on_show_clock(frame: SoundFrame, origin_s: float) -> SoundFrame:
+    return replace(
+        frame,
+        time_s=frame.time_s + origin_s,
+        onsets_s=tuple(time_s + origin_s for time_s in frame.onsets_s),
+        beats_s=tuple(time_s + origin_s for time_s in frame.beats_s),
+        pulse=frame.pulse and replace(frame.pulse, beat_s=frame.pulse.beat_s + origin_s),
+    )

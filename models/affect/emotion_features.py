@@ -7,7 +7,7 @@ from scipy.fft import irfft, rfft, rfftfreq
 
 from models.features.sound.analysis import MusicAnalysis
 from models.features.sound.frame import FRAMES_PER_SECOND
-from models.features.sound.harmony import key_fits, triad_fits
+from models.features.sound.harmony import key_fits, notes_of, triad_fits
 from models.features.sound.measures import AUDIBLE_DB
 from models.features.sound.spectrum import HOP_RATE_HZ, HOPS_PER_FRAME
 from models.features.sound.timbre import TIMBRE_NAMES
@@ -79,7 +79,7 @@ def _rhythm(strength: np.ndarray) -> Features:
 
 def _harmony(chroma: np.ndarray, bass: np.ndarray, weights: np.ndarray) -> Features:
     chroma, bass = chroma * weights[..., None], bass * weights[..., None]
-    keys = key_fits(chroma.sum(axis=1), bass.sum(axis=1)).reshape(-1, 2, 12).max(axis=2)
+    keys = key_fits(notes_of(chroma, bass).sum(axis=1)).reshape(-1, 2, 12).max(axis=2)
     chords = chroma.reshape(len(chroma), -1, CHORD_FRAMES, 12).sum(axis=2)
     triads = triad_fits(chords).reshape(len(chroma), -1, 2, 12).max(axis=3)
     unit = chroma / (np.linalg.norm(chroma, axis=2, keepdims=True) + TINY)

@@ -5,6 +5,7 @@ The second level learns from decisions that the first made on pieces held out fr
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 from sklearn.svm import SVC
@@ -51,8 +52,8 @@ def held_out_probabilities(
 ) -> np.ndarray:
     result = np.zeros(targets.shape)
     for held in folds(groups):
-        model = fit_emotion([pieces[index] for index in np.flatnonzero(~held)], names, targets[~held], groups[~held])
-        result[held] = model.probabilities([pieces[index] for index in np.flatnonzero(held)])
+        model = fit_emotion(list(compress(pieces, ~held)), names, targets[~held], groups[~held])
+        result[held] = model.probabilities(list(compress(pieces, held)))
     return result
 
 

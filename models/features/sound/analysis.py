@@ -60,6 +60,7 @@ def analyse_music(blocks: Iterable[np.ndarray], live: bool = False) -> MusicAnal
         tempo_bpm, confidence = (pulse.beats_per_minute, pulse.confidence) if pulse else (None, 0.0)
         key = next((frame.key for frame in reversed(frames) if frame.key), None)
     else:
-        beats_s, tempo_bpm, confidence = find_beats(measures.onset_strength)
-        key = key_of(measures.chroma, measures.bass)
-    return MusicAnalysis(duration_s, *measures, beats_s[beats_s < duration_s], tempo_bpm, confidence, key, meter.lufs())
+        beats_s, tempo_bpm, confidence = find_beats(measures.accent)
+        key = key_of(measures.notes, measures.tonalness)
+    *kept, _ = measures
+    return MusicAnalysis(duration_s, *kept, beats_s[beats_s < duration_s], tempo_bpm, confidence, key, meter.lufs())

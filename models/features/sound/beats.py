@@ -1,61 +1,98 @@
-"""Beats."""
+"""Beats and tempo: of a whole piece in hindsight, or of a musician as they play."""
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
-from models.compiled import compiled
-from models.features.sound.spectrum import HOP_RATE_HZ
-from models.features.sound.tempo import LAGS, PERIODS, lag_products, salience
+from models.features.sound.beat_path import BeatPath
+from models.features.sound.frame import FRAMES_PER_SECOND
+from models.features.sound.spectrum import HOP_RATE_HZ, HOPS_PER_FRAME
+from models.features.sound.tempo import LAGS, lag_products, regularity, tempo_costs
 from models.vocabulary import Pulse
 
-TIGHTNESS = 100.0
+LATENESS_S = 0.012  # of an accent's hop, after the sound that caused it
+SURROUND_S = 8.0  # how far the tempo looks around it, or live, behind it
+WHOLE_SHARE = 0.5  # in hindsight the whole piece has a say too, so that a break is not counted in half time
+CHANCE = 0.25  # noise seldom reaches this regularity, divided by the root of its seconds
+FIRM = 0.3  # the regularity of a plain dance beat
+STRUCK = 1.0  # deviations; a beat with such an accent was played, not merely counted
+TEMPO_SPAN_BEATS = 16
+FEWEST_BEATS = 4
 
 
-@compiled(fastmath=True)
-def beat_chain(accent: np.ndarray, period: float) -> np.ndarray:
-    shortest, longest = int(period * 0.75), int(period * 1.33) + 1
-    costs = TIGHTNESS * np.log(np.arange(shortest, longest) / period) ** 2
-    scores = np.zeros(len(accent))
-    links = np.full(len(accent), -1)
-    for hop in range(len(accent)):
-        best = 0.0 if hop < period else -1e9
-        for gap in range(shortest, min(longest, hop + 1)):
-            score = scores[hop - gap] - costs[gap - shortest]
-            if score > best:
-                best, links[hop] = score, hop - gap
-        scores[hop] = best + accent[hop]
-    first = max(len(accent) - int(period), 0)
-    hop = first + np.argmax(scores[first:])
-    chain = np.zeros(len(accent), np.bool_)
-    while hop >= 0:
-        chain[hop] = True
-        hop = links[hop]
-    return chain
-
-
-def find_beats(strength: np.ndarray) -> tuple[np.ndarray, float | None, float]:
-    accent = strength.mean(axis=1)
-    accent = (accent - accent.mean()) / (accent.std() + 1e-9)
-    fits = salience(lag_products(accent, 0, len(accent)))
-    beats_s = np.flatnonzero(beat_chain(accent, PERIODS[fits.argmax()])) / HOP_RATE_HZ
-    if len(beats_s) < 4 or fits.max() <= 0:
+def find_beats(accent: np.ndarray) -> tuple[np.ndarray, float | None, float]:
+    """Beats in seconds, the tempo, and how sure it is. Music with no pulse has neither beats nor tempo."""
+    starts = range(0, len(accent), HOP_RATE_HZ)
+    products = np.array([lag_products(accent, start, min(start + HOP_RATE_HZ, len(accent))) for start in starts])
+    near = regularity(gaussian_filter1d(products, SURROUND_S, axis=0, mode="reflect", truncate=2) * SURROUND_S)
+    regularities = (1 - WHOLE_SHARE) * near + WHOLE_SHARE * regularity(products.sum(axis=0))
+    path = BeatPath(len(accent))
+    for start, costs in zip(starts, tempo_costs(regularities), strict=True):
+        path.push(accent[start : start + HOP_RATE_HZ], costs)
+    hops = path.beats()[:-1]
+    struck = np.flatnonzero(np.maximum(accent[hops], accent[np.maximum(hops - 1, 0)]) > STRUCK)
+    confidence = _confidence(float(regularities.max(axis=1).mean()), min(len(starts), 8 * SURROUND_S))
+    if len(struck) < FEWEST_BEATS or not confidence:
         return np.zeros(0), None, 0.0
-    span = min(16, len(beats_s) // 2)
-    return beats_s, float(60 * span / np.median(beats_s[span:] - beats_s[:-span])), float(min(fits.max(), 1))
+    beats_s = np.maximum(hops[struck[0] : struck[-1] + 1] / HOP_RATE_HZ - LATENESS_S, 0)
+    return beats_s, _tempo_bpm(beats_s), confidence
+
+
+def _tempo_bpm(beats_s: np.ndarray) -> float:
+    """From long spans of beats, which average out the hops, and only from those near the median span."""
+    span = min(TEMPO_SPAN_BEATS, len(beats_s) // 2)
+    spans_s = np.sort(beats_s[span:] - beats_s[:-span])
+    return float(60 * span / spans_s[np.abs(spans_s / spans_s[len(spans_s) // 2] - 1) < 0.02].mean())
+
+
+def _confidence(regular: float, seconds: float) -> float:
+    return float(np.clip((regular - CHANCE / np.sqrt(seconds)) / FIRM, 0, 1))
+
+
+FIRST_CONFIDENCE = 0.25  # a pulse needs this much to begin, and any to go on
+RECENT_BEATS = 8  # the live tempo is theirs
+LONGEST_REST_S = 2.5  # with nothing struck for this long, the musician has stopped
+_FORGETTING = float(np.exp(-1 / (SURROUND_S * FRAMES_PER_SECOND)))
 
 
 class BeatFollower:
-    def __init__(self) -> None:
-        self._recent = np.zeros((0, 6), np.float32)
-        self._hops = 0
-        self._last_s = -9.0
+    """Each frame's beat is foretold before the frame is heard, so no beat owes anything to what came after it."""
 
-    def push(self, strength: np.ndarray) -> tuple[tuple[float, ...], Pulse | None]:
-        self._recent = np.concatenate([self._recent, strength])[-2 * LAGS :]
-        self._hops += len(strength)
-        beats_s, tempo_bpm, confidence = find_beats(self._recent)
-        if tempo_bpm is None or confidence < 0.1:
-            return (), None
-        beat_s = float(beats_s[-1] + (self._hops - len(self._recent)) / HOP_RATE_HZ)
-        fresh = (beat_s,) if beat_s - self._last_s > 40 / tempo_bpm else ()
-        self._last_s = beat_s if fresh else self._last_s
-        return fresh, Pulse(tempo_bpm, beat_s, confidence)
+    def __init__(self, start_s: float = 0.0) -> None:
+        self._start_s = start_s
+        self._path = BeatPath(2 * LAGS)
+        self._recent = np.zeros(LAGS + HOPS_PER_FRAME, np.float32)
+        self._autocorrelation = np.zeros(LAGS, np.float32)
+        self._pulse: Pulse | None = None
+        self._last_s = -np.inf
+
+    def push(self, accent: np.ndarray) -> tuple[tuple[float, ...], Pulse | None]:
+        """Takes one frame. Gives the beat that fell in it, if one did, and the pulse from now on."""
+        beats_s = self._due(self._start_s + self._path.hops / HOP_RATE_HZ)
+        self._recent = np.concatenate([self._recent[len(accent) :], accent])
+        self._autocorrelation = self._autocorrelation * _FORGETTING + lag_products(
+            self._recent, LAGS, len(self._recent)
+        )
+        regularities = regularity(self._autocorrelation)
+        self._path.push(accent, tempo_costs(regularities))
+        confidence = _confidence(regularities.max(), min(self._path.hops / HOP_RATE_HZ, 2 * SURROUND_S))
+        playing = self._recent[-round(LONGEST_REST_S * HOP_RATE_HZ) :].max() > STRUCK
+        believed = confidence > (0 if self._pulse else FIRST_CONFIDENCE)
+        self._pulse = self._read_pulse(confidence) if believed and playing else None
+        return beats_s, self._pulse
+
+    def _read_pulse(self, confidence: float) -> Pulse | None:
+        beats_s = self._start_s + self._path.beats()[-RECENT_BEATS - 1 :] / HOP_RATE_HZ - LATENESS_S
+        if len(beats_s) <= FEWEST_BEATS:
+            return None
+        gaps_s = np.diff(beats_s)
+        period_s = float(gaps_s[np.abs(gaps_s / gaps_s[-1] - 1) < 0.15].mean())
+        return Pulse(60 / period_s, float(beats_s[-2]), confidence)
+
+    def _due(self, start_s: float) -> tuple[float, ...]:
+        if self._pulse:
+            period_s = 60 / self._pulse.beats_per_minute
+            for beat_s in (self._pulse.beat_s, self._pulse.beat_s + period_s):
+                if -0.05 < beat_s - start_s < 1 / FRAMES_PER_SECOND and beat_s - self._last_s > 0.6 * period_s:
+                    self._last_s = beat_s
+                    return (beat_s,)
+        return ()

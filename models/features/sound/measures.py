@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from models.features.sound.harmony import notes_of
 from models.features.sound.loudness import level_db
-from models.features.sound.onsets import OnsetPicker, OnsetStrength
+from models.features.sound.onsets import Onsets, OnsetStrength
 from models.features.sound.pitches import BASS_FOLDING, Pitches, chroma_of
 from models.features.sound.spectrum import BAND_WEIGHTS, FRAME_SAMPLES, Spectra
-from models.features.sound.timbre import timbre_of
+from models.features.sound.timbre import TIMBRE_NAMES, timbre_of
 
 AUDIBLE_DB = -80.0
 
@@ -20,6 +21,20 @@ class Measures(NamedTuple):
     timbre: np.ndarray
     onset_strength: np.ndarray
     onsets_s: np.ndarray
+    accent: np.ndarray
+
+    @property
+    def notes(self) -> np.ndarray:
+        return notes_of(self.chroma, self.bass)
+
+    @property
+    def tonalness(self) -> np.ndarray:
+        return self.timbre[:, TIMBRE_NAMES.index("tonalness")]
+
+    def unheard(self) -> "Measures":
+        """The level alone, as if no music were in it."""
+        silent = {name: np.zeros_like(getattr(self, name)) for name in ("chroma", "bass", "timbre", "accent")}
+        return self._replace(onsets_s=np.zeros(0), **silent)
 
 
 class WholeFrames:
@@ -39,7 +54,7 @@ class Measurer:
     def __init__(self) -> None:
         self._spectra = Spectra()
         self._strength = OnsetStrength()
-        self._picker = OnsetPicker()
+        self._onsets = Onsets()
         self._pitches = Pitches()
 
     def push(self, samples: np.ndarray) -> Measures:
@@ -48,12 +63,13 @@ class Measurer:
         bands = short @ BAND_WEIGHTS
         loudness_db = level_db(samples)
         pitches = self._pitches.push(long) * (loudness_db > AUDIBLE_DB)[:, None]
-        strength = self._strength.push(bands)
+        strength, accent = self._strength.push(bands)
         return Measures(
             loudness_db,
             chroma_of(pitches),
             chroma_of(pitches, BASS_FOLDING),
             timbre_of(bands, pitches),
             strength,
-            self._picker.push(strength),
+            self._onsets.push(samples),
+            accent,
         )

@@ -2,12 +2,15 @@
 
 Onset strength is the rise of each band's logarithmic level over the louder of its neighbours two hops before, so that
 vibrato does not count (Böck and Widmer's SuperFlux). The logarithm bends at a fixed depth below the recent level of
-the music, so a recording gives the same strengths at any gain.
+the music, so a recording gives the same strengths at any gain. It hears a hi-hat as well as a snare, so the accent
+that beats are found in is half this and half the plain rise, in which loud hits count most.
 """
 
+import aubio
 import numpy as np
 
 from models.compiled import compiled
+from models.features.sound.frame import ANALYSIS_RATE_HZ
 from models.features.sound.spectrum import BAND_HZ, HOP_RATE_HZ
 
 REGISTER_EDGES_HZ = (120, 300, 700, 1600, 4000)  # kick, bass, two of melody, presence, cymbals
@@ -19,54 +22,74 @@ LAG_HOPS = 2
 KNEE = 0.1  # as a share of the recent mean band
 LEVEL_RELEASE = float(np.exp(-1 / (4.0 * HOP_RATE_HZ)))
 QUIETEST_LEVEL = 1e-5  # dither is not music
-ONSET_MARGIN = 0.07  # above the recent mean strength
-ONSET_MEAN_HOPS = 12
-ONSET_GAP_HOPS = 4
+MEAN_HOPS, SPREAD_HOPS = 2 * HOP_RATE_HZ, 4 * HOP_RATE_HZ
+LEAST_SPREAD = 0.004  # the ripple of a held tone is not to be blown up into accents
+STRONGEST_ACCENT = 4.0  # deviations; one crash must not outweigh a bar of beats
+ONSET_WINDOW, ONSET_HOP = 512, 315
 
 
 class OnsetStrength:
     def __init__(self) -> None:
         self._past = np.zeros((LAG_HOPS, len(BAND_HZ)), np.float32)
         self._level = QUIETEST_LEVEL
+        self._moments = np.zeros((2, 3))
 
-    def push(self, bands: np.ndarray, echo: np.ndarray | None = None) -> np.ndarray:
-        """Strength by hop and register. Only what rises above `echo` counts."""
+    def push(self, bands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Strength by hop and register, and the accent of each hop, in deviations from the recent mean."""
         joined = np.concatenate([self._past, bands])
         self._past = joined[-LAG_HOPS:]
-        before = joined[:-LAG_HOPS] if echo is None else np.maximum(joined[:-LAG_HOPS], echo)
-        ratios, self._level = _rises(bands, before, self._level)
-        return np.log(ratios) @ _POOLING
+        ratios, plain, self._level = _rises(joined, self._level)
+        strength = np.log(ratios) @ _POOLING
+        accent = _deviations(strength.mean(axis=1), self._moments[0]) + _deviations(plain, self._moments[1])
+        return strength, np.minimum(accent / 2, STRONGEST_ACCENT)
+
+
+class Onsets:
+    """aubio's onsets, in seconds from the first sample."""
+
+    def __init__(self) -> None:
+        self._detector = aubio.onset("default", ONSET_WINDOW, ONSET_HOP, ANALYSIS_RATE_HZ)
+        self._samples = 0
+
+    def push(self, samples: np.ndarray) -> np.ndarray:
+        """Takes whole frames."""
+        found = []
+        for hop in samples.reshape(-1, ONSET_HOP):
+            self._samples += ONSET_HOP
+            if self._detector(hop)[0]:
+                # aubio counts samples in 32 bits, which wrap after two days.
+                found.append(self._samples - (self._samples - self._detector.get_last()) % 2**32)
+        return np.array(found, float) / ANALYSIS_RATE_HZ
 
 
 @compiled(fastmath=True)
-def _rises(bands: np.ndarray, before: np.ndarray, level: float) -> tuple[np.ndarray, float]:
-    hops, count = bands.shape
-    ratios = np.empty((hops, count), np.float32)
+def _rises(bands: np.ndarray, level: float) -> tuple[np.ndarray, np.ndarray, float]:
+    hops, count = len(bands) - LAG_HOPS, bands.shape[1]
+    ratios, plain = np.empty((hops, count), np.float32), np.empty(hops, np.float32)
     for hop in range(hops):
-        total = 0.0
+        before, now = bands[hop], bands[hop + LAG_HOPS]
+        total = risen = np.float32(0)
         for band in range(count):
-            total += bands[hop, band]
+            total += now[band]
         level = max(total / count, level * LEVEL_RELEASE, QUIETEST_LEVEL)
         knee = np.float32(KNEE * level)
         for band in range(count):
-            widened = max(before[hop, max(band - 1, 0)], before[hop, band], before[hop, min(band + 1, count - 1)])
-            ratios[hop, band] = max((bands[hop, band] + knee) / (widened + knee), np.float32(1))
-    return ratios, level
+            widened = max(before[max(band - 1, 0)], before[band], before[min(band + 1, count - 1)])
+            rise = max(now[band] - widened, np.float32(0))
+            ratios[hop, band] = 1 + rise / (widened + knee)
+            risen += rise
+        plain[hop] = risen / (count * level)
+    return ratios, plain, level
 
 
-class OnsetPicker:
-    """Peaks of strength that stand clear of the recent mean, known one hop after they fall."""
-
-    def __init__(self) -> None:
-        self._past = np.zeros(ONSET_MEAN_HOPS + 1, np.float32)
-        self._hops = 0
-
-    def push(self, strength: np.ndarray) -> np.ndarray:
-        recent = np.concatenate([self._past, strength.mean(axis=1)])
-        windows = np.lib.stride_tricks.sliding_window_view(recent, ONSET_MEAN_HOPS + 2)
-        earlier, peak, later = windows[:, :-2], windows[:, -2], windows[:, -1]
-        highest = (peak >= later) & (peak > earlier[:, -ONSET_GAP_HOPS:].max(axis=1))
-        hops = self._hops - 1 + np.flatnonzero(highest & (peak > earlier.mean(axis=1) + ONSET_MARGIN))
-        self._past = recent[len(strength) :]
-        self._hops += len(strength)
-        return hops / HOP_RATE_HZ
+@compiled(fastmath=True)
+def _deviations(signal: np.ndarray, moments: np.ndarray) -> np.ndarray:
+    result = np.empty(len(signal), np.float32)
+    count, mean, variance = moments[0], moments[1], moments[2]
+    for hop in range(len(signal)):
+        count += 1
+        mean += (signal[hop] + 1e-12 - mean) / min(count, MEAN_HOPS)
+        variance += ((signal[hop] - mean) ** 2 + 1e-12 - variance) / min(count, SPREAD_HOPS)
+        result[hop] = (signal[hop] - mean) / np.sqrt(variance + LEAST_SPREAD**2)
+    moments[0], moments[1], moments[2] = count, mean, variance
+    return result

@@ -15,6 +15,7 @@ PITCHES = np.arange(LOWEST_PITCH, LOWEST_PITCH + 12 * OCTAVES)
 BIN_HZ = ANALYSIS_RATE_HZ / LONG_WINDOW
 FIRST_BIN, LAST_BIN = 7, 730  # 38 Hz to 3.9 kHz
 SURROUND_BINS = 12
+PROMINENCE = 1.5  # times the mean of the surroundings
 TUNING_MEMORY = float(np.exp(-1 / (30.0 * FRAMES_PER_SECOND)))
 LOWEST_TUNED_PITCH = 48  # lower peaks are placed too roughly to tune by
 TINY = 1e-12
@@ -34,9 +35,9 @@ class Pitches:
     def __init__(self) -> None:
         self._tuning = np.zeros(2)  # the peaks' offsets from equal temperament, summed as points on a circle
 
-    def push(self, spectra: np.ndarray, echo: np.ndarray | None = None) -> np.ndarray:
-        """Amplitude by frame and pitch. Only what stands above `echo` counts."""
-        return _gather_peaks(spectra, np.zeros_like(spectra) if echo is None else echo, self._tuning)
+    def push(self, spectra: np.ndarray) -> np.ndarray:
+        """Amplitude by frame and pitch."""
+        return _gather_peaks(spectra, self._tuning)
 
 
 def chroma_of(pitches: np.ndarray, folding: np.ndarray = CHROMA_FOLDING) -> np.ndarray:
@@ -46,7 +47,7 @@ def chroma_of(pitches: np.ndarray, folding: np.ndarray = CHROMA_FOLDING) -> np.n
 
 
 @compiled(fastmath=True)
-def _gather_peaks(spectra: np.ndarray, echo: np.ndarray, tuning: np.ndarray) -> np.ndarray:
+def _gather_peaks(spectra: np.ndarray, tuning: np.ndarray) -> np.ndarray:
     pitches = np.zeros((len(spectra), 12 * OCTAVES), np.float32)
     sums = np.zeros(LAST_BIN + SURROUND_BINS + 2)
     for frame in range(len(spectra)):
@@ -58,7 +59,7 @@ def _gather_peaks(spectra: np.ndarray, echo: np.ndarray, tuning: np.ndarray) -> 
         total = TINY
         for index in range(FIRST_BIN, LAST_BIN):
             low, high = max(index - SURROUND_BINS, 0), index + SURROUND_BINS + 1
-            height = spectrum[index] - max(1.5 * (sums[high] - sums[low]) / (high - low), echo[frame, index])
+            height = spectrum[index] - PROMINENCE * (sums[high] - sums[low]) / (high - low)
             if height <= 0 or spectrum[index] <= spectrum[index - 1] or spectrum[index] < spectrum[index + 1]:
                 continue
             left = np.log(spectrum[index - 1] / spectrum[index] + TINY)
