@@ -17,17 +17,18 @@ _OUTLIER_DEVIATIONS = 2.0
 _NEIGHBOURHOOD_OCTAVES = 0.5
 _OCTAVES = np.log2(TEMPI_BPM)
 _SMOOTHING = np.exp(-0.5 * ((_OCTAVES[:, None] - _OCTAVES) / _NEIGHBOURHOOD_OCTAVES) ** 2).astype(np.float32)
+_SMOOTHING[_SMOOTHING < 1e-6] = 0  # Products too small for a float are very slow.
 _SMOOTHING /= _SMOOTHING.sum(axis=1, keepdims=True)
 
 
 @lru_cache(maxsize=4)
 def _waves(rate_hz: float) -> np.ndarray:
-    """The cosine and sine of every tempo over one window: (2, tempi, samples)."""
-    angles = 2 * np.pi * TEMPI_BPM[:, None] / 60 * np.arange(round(WINDOW_S * rate_hz)) / rate_hz
-    return np.stack([np.cos(angles), np.sin(angles)]).astype(np.float32)
+    """The cosine and sine of every tempo over one window: (samples, 2 x tempi)."""
+    angles = 2 * np.pi * np.outer(np.arange(round(WINDOW_S * rate_hz)) / rate_hz, TEMPI_BPM / 60)
+    return np.hstack([np.cos(angles), np.sin(angles)]).astype(np.float32)
 
 
-def tapered(signals: np.ndarray) -> np.ndarray:
+def _tapered(signals: np.ndarray) -> np.ndarray:
     """Signals (samples, count) without their mean and outliers, faded in and out."""
     centred = signals - signals.mean(axis=0)
     limit = _OUTLIER_DEVIATIONS * centred.std(axis=0)
@@ -44,10 +45,11 @@ def pulse_spectrum(signals: np.ndarray, rate_hz: float) -> np.ndarray:
         return np.zeros(len(TEMPI_BPM), np.float32)
     columns = signals.reshape(len(signals), -1)
     length = min(len(columns), round(WINDOW_S * rate_hz))
-    waves = _waves(rate_hz)[:, :, :length]
+    waves = _waves(rate_hz)[:length].T
     spare = len(columns) - length
     starts = np.linspace(0, spare, 1 + int(np.ceil(2 * spare / length))).astype(int)
-    power = sum(np.square(waves @ tapered(columns[start : start + length])).sum(axis=0) for start in starts)
+    squares = sum(np.square(waves @ _tapered(columns[start : start + length])) for start in starts)
+    power = np.add(*np.vsplit(squares, 2))
     usual = _SMOOTHING @ power
     varying = usual.min(axis=0) > 0
     return (power / np.where(varying, usual, np.inf)).sum(axis=1) / max(1, int(varying.sum()))

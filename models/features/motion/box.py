@@ -9,6 +9,7 @@ import math
 
 import numpy as np
 
+from models.compiled import compiled
 from models.features.motion.sight.change import Change
 from models.vocabulary import Rectangle
 
@@ -17,12 +18,32 @@ _ROW_MEMORY_S = 1.0
 _HEIGHT_MEMORY_S = 6.0
 _COLUMN_TAIL, _ROW_TAIL = 0.04, 0.015  # share of the movement left outside at each end: shadows and strays
 _LEAST_HEIGHT = 8.0  # pixels of the stage picture
+_TINY = 1e-9
 
 
+@compiled()
 def _span(profile: np.ndarray, tail: float) -> tuple[float, float]:
-    total = np.concatenate([[0], profile.cumsum()])
-    low, high = np.interp([tail * total[-1], (1 - tail) * total[-1]], total, np.arange(len(total)))
-    return float(low), float(high)
+    """The places before and after which lies a `tail` of the profile."""
+    total, passed, low, high = profile.sum(), 0.0, 0.0, 0.0
+    for amount in profile:
+        low += min(max((tail * total - passed) / (amount + _TINY), 0), 1)
+        high += min(max(((1 - tail) * total - passed) / (amount + _TINY), 0), 1)
+        passed += amount
+    return low, high
+
+
+@compiled(fastmath=True)
+def _profiles(moved: np.ndarray, strength: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The movement in each row and each column, by its contrast, so that a body outweighs its soft shadow."""
+    rows, columns = np.zeros(moved.shape[0]), np.zeros(moved.shape[1])
+    for y in range(len(rows)):
+        total = 0.0
+        for x in range(len(columns)):
+            weight = moved[y, x] * np.sqrt(strength[y, x])
+            total += weight
+            columns[x] += weight
+        rows[y] = total
+    return rows, columns
 
 
 class Box:
@@ -33,10 +54,9 @@ class Box:
         self.left = self.top = self.right = self.bottom = self.body_height = 0.0
 
     def follow(self, change: Change, step_s: float) -> None:
-        weight = np.sqrt(change.strength) * change.moved  # A body outweighs its soft shadow.
-        rows, columns = weight.sum(axis=1), weight.sum(axis=0)
+        rows, columns = _profiles(change.moved, change.strength)
         # A flick of one hand must not shrink the box to that hand: small movements age the profiles less.
-        step_s *= min(1.0, 2 * float(columns.sum()) * _COLUMN_MEMORY_S / max(float(self._columns.sum()), 1e-6))
+        step_s *= min(1.0, 2 * float(columns.sum()) * _COLUMN_MEMORY_S / float(self._columns.sum() + _TINY))
         self._rows = self._rows * math.exp(-step_s / _ROW_MEMORY_S) + step_s * np.sqrt(rows)
         self._columns = self._columns * math.exp(-step_s / _COLUMN_MEMORY_S) + step_s * columns
         self.top, self.bottom = _span(self._rows, _ROW_TAIL)

@@ -2,7 +2,7 @@
 
 import math
 
-_USUAL_SPEED = 0.3  # body heights a second: social dancing, which reads as one half
+_USUAL_SPEED = 0.3  # body heights a second: lively dancing, which reads as one half
 _REACH = 2.0  # the scale moves at most this factor either way, so gentle never reads as wild
 _MEMORY_S = 120.0  # of movement; an empty or dark stage teaches nothing
 

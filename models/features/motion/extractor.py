@@ -1,7 +1,7 @@
 """Pictures in, one `MotionFrame` each out.
 
 A picture that is black, or the same as the last, shows no movement but is no freeze either. For a moment the last
-reading stands, as strobes and converted frame rates bring such pictures; after that the stage is dark or the camera lost.
+reading stands, as strobes and converted frame rates bring such pictures; then the stage is dark or the camera lost.
 """
 
 import math

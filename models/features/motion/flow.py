@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from models.compiled import compiled
 from models.features.motion.box import Box
 from models.features.motion.frame import FLOW_COLUMNS, FLOW_ROWS
 from models.features.motion.sight.pair import Pair
@@ -38,7 +39,8 @@ class FlowMeter:
     def __init__(self) -> None:
         self._search = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_ULTRAFAST)
         self._search.setFinestScale(0)
-        self._search.setGradientDescentIterations(8)
+        self._search.setGradientDescentIterations(6)
+        self._search.setPatchStride(6)
 
     def measure(self, pair: Pair, box: Box) -> Flow:
         height = max(box.bottom - box.top, box.body_height / 2)
@@ -53,12 +55,30 @@ class FlowMeter:
         if not moved_area:
             return Flow.none(pair.middle_s)
         backward = self._search.calc(change.after, change.before, None)  # type: ignore[call-overload]
-        scale = np.diag([-across, down]) / (box.body_height * pair.seconds)
-        flow = cv2.copyTo(cv2.transform(backward, scale), change.moved)
-        field = cv2.resize(flow[_MARGIN:-_MARGIN, _MARGIN:-_MARGIN], FIELD_SHAPE[1::-1], interpolation=cv2.INTER_AREA)
-
+        per_second = 1 / (box.body_height * pair.seconds)
+        field, sums = _gathered(backward, change.moved, -across * per_second, down * per_second)
         # The mean over what moves, but over no less than an outline, so that one hand is not a whole dancer.
-        area = max(moved_area, _OUTLINE_AREA * box.body_height**2 / (across * down))
-        signed, unsigned = np.array(cv2.sumElems(flow)[:2]), np.array(cv2.sumElems(np.abs(flow))[:2])
-        headings = np.concatenate([unsigned + signed, unsigned - signed]) / (2 * area)
-        return Flow(pair.middle_s, field, headings, float(cv2.magnitude(*cv2.split(flow)).sum()) / area)
+        means = sums / max(moved_area, _OUTLINE_AREA * box.body_height**2 / (across * down))
+        return Flow(pair.middle_s, field, means[:4], float(means[4]))
+
+
+@compiled(fastmath=True)
+def _gathered(shifts: np.ndarray, moved: np.ndarray, to_right: float, to_up: float) -> tuple[np.ndarray, np.ndarray]:
+    """The mean flow in each cell, and the sums of the four headings and of the speed, where something moved."""
+    rows, columns = moved.shape[0] - 2 * _MARGIN, moved.shape[1] - 2 * _MARGIN
+    cell_rows, cell_columns = rows // FIELD_SHAPE[0], columns // FIELD_SHAPE[1]
+    field, sums = np.zeros(FIELD_SHAPE, np.float32), np.zeros(5)
+    for y in range(moved.shape[0]):
+        for x in range(moved.shape[1]):
+            if moved[y, x]:
+                right, up = shifts[y, x, 0] * to_right, shifts[y, x, 1] * to_up
+                sums[0] += max(right, 0)
+                sums[1] += max(up, 0)
+                sums[2] += max(-right, 0)
+                sums[3] += max(-up, 0)
+                sums[4] += np.sqrt(right * right + up * up)
+                if 0 <= y - _MARGIN < rows and 0 <= x - _MARGIN < columns:
+                    row, column = (y - _MARGIN) // cell_rows, (x - _MARGIN) // cell_columns
+                    field[row, column, 0] += right / (cell_rows * cell_columns)
+                    field[row, column, 1] += up / (cell_rows * cell_columns)
+    return field, sums

@@ -16,11 +16,11 @@ from models.features.motion.sight.pyramid import Pyramid
 from models.features.motion.sight.reel import Reel
 from models.vocabulary import Rectangle
 
-STILL_AFTER_S = 0.17
-
+_STILL_AFTER_S = 0.17
 _LEAST_MOVED = 16  # pixels of the stage picture
 _LEAST_SPEED = 0.012  # body heights a second
-_ENTRANCE_S = 0.1  # of movement on an empty stage; a lamp that comes on is over sooner
+_CLEAR_SPEED = 0.04
+_DOUBT_S = 0.06  # for which a doubtful start must last; a switched lamp or an encoder's key frame is over sooner
 
 
 class Watch:
@@ -36,14 +36,12 @@ class Watch:
         if not (pair := self._reel.pair(picture)):
             return None
         flow = self._flow(pair, step_s)
-        stirs = flow.speed > _LEAST_SPEED
-        self._stirred_s = min(self._stirred_s, time_s) if stirs else math.inf
-        if stirs and (self._presence.present or time_s - self._stirred_s > _ENTRANCE_S):
+        if self._moves(time_s, pair, flow):
             self._moved_s = time_s
             self._calibration.learn(flow.speed, step_s)
         else:
             flow = Flow.none(flow.time_s)
-        moving = time_s - self._moved_s < STILL_AFTER_S
+        moving = time_s - self._moved_s < _STILL_AFTER_S
         self._presence.look(time_s, picture.stage, self._box, moving)
         accent, rhythm = self._accents.push(flow), self._tracker.push(flow, moving)
         if not self._presence.present:
@@ -64,6 +62,15 @@ class Watch:
             pulse=self._tracker.pulse,
             rhythm=rhythm,
         )
+
+    def _moves(self, time_s: float, pair: Pair, flow: Flow) -> bool:
+        if flow.speed < _LEAST_SPEED:
+            self._stirred_s = math.inf
+            return False
+        self._stirred_s = min(self._stirred_s, time_s)
+        if time_s - self._moved_s < _STILL_AFTER_S or time_s - self._stirred_s > _DOUBT_S:
+            return True
+        return flow.speed > _CLEAR_SPEED and pair.change.conserves_light()
 
     def _flow(self, pair: Pair, step_s: float) -> Flow:
         if cv2.countNonZero(pair.change.moved) >= _LEAST_MOVED:

@@ -16,6 +16,7 @@ _OVERTONES = np.arange(1, 7)  # of two beats
 _PLACES = 128
 _FOLD = np.exp(2j * np.pi * np.outer(np.arange(_PLACES) / _PLACES, _OVERTONES))
 _WEAK_BEAT = 0.55  # of the strong one
+_LEAST_REGULAR = 0.45  # share of the jolts' variance in the fold; with less, a weak beat may be chance
 _SLOWEST_BPM = 55.0
 
 
@@ -25,12 +26,14 @@ def find_beat(headings: np.ndarray, tempo_bpm: float) -> tuple[float, float]:
     jolts = np.maximum(-change, 0) @ _LOST + np.maximum(change, 0) @ _GAINED
     ages_s = np.arange(len(jolts), 0, -1) / RATE_HZ
     weights = np.exp(-ages_s / _MEMORY_S)
-    jolts = (jolts - np.average(jolts, weights=weights)) * weights
+    weights /= weights.sum()
+    jolts -= weights @ jolts
     two_beats_s = 120 / tempo_bpm
-    folded = (_FOLD @ (np.exp(-2j * np.pi * np.outer(_OVERTONES, ages_s) / two_beats_s) @ jolts)).real
+    folded = (_FOLD @ (np.exp(-2j * np.pi * np.outer(_OVERTONES, ages_s) / two_beats_s) @ (weights * jolts))).real
     beats = (folded - folded.min()).reshape(2, -1)
     place = int(beats.sum(axis=0).argmax())
     weak, strong = sorted(beats[:, place])
-    if weak < _WEAK_BEAT * strong and tempo_bpm / 2 > _SLOWEST_BPM:
+    regular = 4 * folded.var() > _LEAST_REGULAR * (weights @ jolts**2)  # The fold has half the jolts' size.
+    if regular and weak < _WEAK_BEAT * strong and tempo_bpm / 2 > _SLOWEST_BPM:
         return tempo_bpm / 2, float(folded.argmax()) / _PLACES * two_beats_s
     return tempo_bpm, place / _PLACES * two_beats_s

@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 
 from models.features.motion.frame import FLOW_ROWS
+from models.features.rhythm import pulse_spectrum
 
 RATE_HZ = 30.0
 
@@ -11,6 +12,9 @@ _KNEE = 0.2  # body heights a second; faster movement counts by its root, so tha
 _LEAK = 0.95
 _LEVELLING_S = 0.27
 _QUIETEST = 0.1  # of a signal's mean power; quieter moments are not raised further
+_JITTER_S = 0.043
+_USUAL_LIKENESS, _MOST_LIKENESS = 0.1, 0.22  # mean squared correlation of the signals: of a person, and of a block
+_TINY = 1e-12
 
 
 def evenly(times_s: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -21,8 +25,20 @@ def evenly(times_s: np.ndarray, values: np.ndarray) -> np.ndarray:
     return values[before] + (values[before + 1] - values[before]) * (places - before).astype(np.float32)[:, None]
 
 
-def beat_signals(fields: np.ndarray) -> np.ndarray:
-    """From flattened flow fields at `RATE_HZ` to signals (samples, count)."""
+def beat_spectrum(fields: np.ndarray) -> np.ndarray:
+    """The pulse spectrum of flattened flow fields at `RATE_HZ`.
+
+    A body that moves all of a piece gives the same evidence many times over, so its chance peaks are flattened.
+    """
+    signals = _signals(fields)
+    slow = cv2.GaussianBlur(signals, (1, 0), 0, sigmaY=_JITTER_S * RATE_HZ)
+    slow /= np.linalg.norm(slow, axis=0) + _TINY
+    likeness = float(np.square(slow.T @ slow).mean())
+    trust = _USUAL_LIKENESS / min(max(likeness, _USUAL_LIKENESS), _MOST_LIKENESS)
+    return 1 + trust * (pulse_spectrum(signals, RATE_HZ) - 1)
+
+
+def _signals(fields: np.ndarray) -> np.ndarray:
     right, up = cv2.split(fields.reshape(len(fields), -1, 2))
     speed = cv2.magnitude(right, up)
     easing = 1 / np.sqrt(speed + np.float32(_KNEE))
@@ -39,4 +55,4 @@ def _levelled(signals: np.ndarray) -> np.ndarray:
     centred = signals - signals.mean(axis=0)
     changes = centred[1:] - np.float32(_LEAK) * centred[:-1]
     power = cv2.GaussianBlur(changes * changes, (1, 0), 0, sigmaY=_LEVELLING_S * RATE_HZ)
-    return changes / np.sqrt(power + _QUIETEST * power.mean(axis=0) + np.finfo(np.float32).tiny)
+    return changes / np.sqrt(power + _QUIETEST * power.mean(axis=0) + _TINY)

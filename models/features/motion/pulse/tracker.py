@@ -6,14 +6,14 @@ import numpy as np
 
 from models.features.motion.flow import Flow
 from models.features.motion.pulse.phase import find_beat
-from models.features.motion.pulse.signals import RATE_HZ, beat_signals, evenly
+from models.features.motion.pulse.signals import beat_spectrum, evenly
 from models.features.motion.pulse.tempo import strongest
-from models.features.rhythm import WINDOW_S, pulse_spectrum
+from models.features.rhythm import WINDOW_S
 from models.vocabulary import Pulse
 
-RENEWAL_S = 0.5
 SHORTEST_S = 2.0  # of movement, before there is a spectrum
 
+_RENEWAL_S = 0.5
 _LONGEST_PAUSE_S = 1.5  # after which the dance starts afresh
 _LEAST_TO_BEGIN = 0.2  # confidence; a pulse once found is kept on less
 
@@ -38,7 +38,7 @@ class PulseTracker:
         if not moving:
             return ()
         self._moved_s = time_s
-        if time_s - self._renewed_s < RENEWAL_S or time_s - flows[0].time_s < SHORTEST_S:
+        if time_s - self._renewed_s < _RENEWAL_S or time_s - flows[0].time_s < SHORTEST_S:
             return ()
         self._renewed_s = time_s
         return tuple(self._renew().tolist())
@@ -46,7 +46,7 @@ class PulseTracker:
     def _renew(self) -> np.ndarray:
         times_s = np.array([flow.time_s for flow in self._flows])
         fields = np.array([flow.field for flow in self._flows]).reshape(len(times_s), -1)
-        spectrum = pulse_spectrum(beat_signals(evenly(times_s, fields)), RATE_HZ)
+        spectrum = beat_spectrum(evenly(times_s, fields))
         tempo_bpm, confidence = strongest(spectrum)
         if confidence > (0 if self.pulse else _LEAST_TO_BEGIN):
             tempo_bpm, age_s = find_beat(evenly(times_s, np.array([flow.headings for flow in self._flows])), tempo_bpm)

@@ -47,8 +47,10 @@ def _median_gains(before: np.ndarray, after: np.ndarray) -> np.ndarray:
                 count += 1
         gain, difference, left = votes[count // 2], 0.0, 0.0
         for strip in range(len(votes)):
-            difference += abs(after[row, strip] - before[row, strip]) ** 0.5
-            left += abs(after[row, strip] - min(gain * before[row, strip], 255)) ** 0.5
+            old, new = before[row, strip], after[row, strip]
+            if max(old, new) < _BURNT:
+                difference += np.sqrt(abs(new - old))
+                left += np.sqrt(abs(new - gain * old))
         unanimous = (votes[count // 4] > 1) == (votes[3 * count // 4] > 1)
         if count and unanimous and left < _MOST_LEFT * difference:
             gains[row] = gain

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from models.compiled import compiled
 from models.vocabulary import Rectangle
 
 LONGEST_SIDE = 640  # enough for a dancer who is a tenth of the picture's height
@@ -12,7 +13,6 @@ WHOLE: Rectangle = (0.0, 0.0, 1.0, 1.0)
 
 _STAGE_PIXELS = 160 * 90
 _SHORTEST_SIDE = 16
-_EQUAL_COLOURS = np.full((1, 3), 1 / 3, np.float32)  # Luma is nearly blind to a stage lit in blue.
 
 
 def _inside(rectangle: Rectangle, shape: tuple[int, ...]) -> tuple[slice, slice]:
@@ -27,6 +27,15 @@ def _halved(picture: np.ndarray) -> np.ndarray:
     return cv2.resize(picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA)
 
 
+@compiled()
+def _grey(colours: np.ndarray) -> np.ndarray:
+    """Blue, green and red count alike: luma is nearly blind to a stage lit in blue."""
+    grey = np.empty(len(colours) // 3, np.uint8)
+    for index in range(len(grey)):
+        grey[index] = np.uint16(colours[3 * index] + colours[3 * index + 1] + colours[3 * index + 2]) // np.uint16(3)
+    return grey
+
+
 def watched(picture: np.ndarray, zone: Rectangle = WHOLE, masks: Sequence[Rectangle] = ()) -> np.ndarray:
     """A small grey copy of the zone, with the masks blacked out."""
     if masks:
@@ -36,7 +45,11 @@ def watched(picture: np.ndarray, zone: Rectangle = WHOLE, masks: Sequence[Rectan
     picture = picture[_inside(zone, picture.shape)]
     while max(picture.shape) > 1.5 * LONGEST_SIDE:
         picture = _halved(picture)
-    return picture.copy() if picture.ndim == 2 else cv2.transform(picture, _EQUAL_COLOURS)
+    return (
+        picture.copy()
+        if picture.ndim == 2
+        else _grey(np.require(picture.ravel(), None, "W")).reshape(picture.shape[:2])
+    )
 
 
 class Pyramid:

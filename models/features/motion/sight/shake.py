@@ -18,6 +18,7 @@ _LEAST_AGREEING, _LEAST_STANDING = 7, 3
 _AGREEMENT, _STANDING = 0.3, 0.08  # pixels of the stage picture
 _LEAST_SPREAD = 0.5  # of the picture, both ways; one body moving stiffly is narrower
 _TRIPOD_MEMORY_S = 1.0
+_SURELY = 0.8
 _WINDOW = (9, 9)
 _STOP = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
 
@@ -32,9 +33,11 @@ class Steadier:
         """The 3 x 3 matrix from places in the later picture to the same places in the earlier; None on a tripod."""
         if time_s - self._chosen_s > _CORNERS_LAST_S:
             self._corners, self._chosen_s = _corners(change.after), time_s
+        elif self._tripod > _SURELY:
+            return None  # A look now and then is enough.
         corners, (columns, rows), shape = self._corners, self._corners.T.astype(int), change.moved.shape
-        found, moved = corners, change.moved[rows, columns] > 0
-        if _spread(corners[moved], shape):
+        found: np.ndarray = corners
+        if _spread(corners[change.moved[rows, columns] > 0], shape):
             found = cv2.calcOpticalFlowPyrLK(
                 change.after, change.before, corners, corners.copy(), winSize=_WINDOW, maxLevel=1, criteria=_STOP
             )[0]
@@ -57,8 +60,8 @@ def _corners(stage: np.ndarray) -> np.ndarray:
     border = _WINDOW[0] // 2
     quality = cv2.cornerMinEigenVal(stage, 5)[border:-border, border:-border]
     height, width = (side // _CELLS for side in quality.shape)
-    cells = quality[: height * _CELLS, : width * _CELLS].reshape(_CELLS, height, _CELLS, width).swapaxes(1, 2)
-    cells = cells.reshape(_CELLS, _CELLS, -1)
+    cut = quality[: height * _CELLS, : width * _CELLS].reshape(_CELLS, height, _CELLS, width)
+    cells = cut.swapaxes(1, 2).reshape(_CELLS, _CELLS, -1)
     down, across = np.divmod(cells.argmax(axis=2), width)
     cell_row, cell_column = np.indices(down.shape)
     places = border + np.stack([cell_column * width + across, cell_row * height + down], axis=2)
