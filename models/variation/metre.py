@@ -1,7 +1,7 @@
 """Time signatures, and the beats and stresses that they imply."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -55,7 +55,7 @@ class Metre(NamedTuple):
         return _stresses(self)
 
     def beat_at(self, tick: int) -> Beat:
-        return next(beat for beat in reversed(_beats(self)) if beat.tick <= max(tick, 0))
+        return _beat_at(self, tick)
 
 
 @cache
@@ -74,6 +74,11 @@ def _beats(metre: Metre) -> tuple[Beat, ...]:
         Beat(start * unit, size * unit, size == 3, *place)
         for start, size, place in zip(starts, units, places, strict=False)
     )
+
+
+@lru_cache(4096)
+def _beat_at(metre: Metre, tick: int) -> Beat:
+    return next(beat for beat in reversed(_beats(metre)) if beat.tick <= max(tick, 0))
 
 
 @cache

@@ -10,7 +10,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from models.variation.form import Phrase
-from models.variation.melody.devices import FAITHFUL_DISTANCE, vary_bar
+from models.variation.melody.devices import FAITHFUL_DISTANCE, PLAIN, vary_bar
 from models.variation.search.genome import BARS, COLUMNS, Genome
 from models.variation.theme import Measure
 
@@ -26,11 +26,17 @@ class MelodyCost:
     def __init__(self, phrase: Phrase, genome: Genome, distance: float) -> None:
         bars, faithful = range(len(phrase.measures)), distance <= FAITHFUL_DISTANCE
         amounts = [(list(genome.options[BARS[bar]]) * 4)[:4] for bar in bars]
+        pitches = [tone.pitch for measure in phrase.measures for tone in measure.tones] or [phrase.next_pitch]
+        compass = (min(pitches) - LEEWAY, max(pitches) + LEEWAY)
+
+        def judged(bar: int, device: str, amount: int) -> tuple[float, ...]:
+            return _judged(phrase.measures[bar], vary_bar(phrase, bar, device, amount, faithful), compass)
+
         self._table = np.array([
-            [[_judged(phrase, bar, device, amount, faithful) for amount in amounts[bar]] for bar in bars]
+            [[judged(bar, device, amount) for amount in amounts[bar]] for bar in bars]
             for device in genome.options["device"]
         ])  # fmt: skip
-        self._plain = np.array([_judged(phrase, bar, "", 0, faithful) for bar in bars])
+        self._plain = np.array([judged(bar, PLAIN, 0) for bar in bars])
         self._bars = np.arange(len(bars))
         self._sung = max(1, sum(bool(measure.tones) for measure in phrase.measures))
         self._change = CHANGE_PER_DISTANCE * distance
@@ -61,13 +67,11 @@ class MelodyCost:
 
 
 @lru_cache(2048)
-def _judged(phrase: Phrase, bar: int, device: str, amount: int, faithful: bool) -> tuple[float, ...]:
-    plain, varied = phrase.measures[bar], vary_bar(phrase, bar, device, amount, faithful)
+def _judged(plain: Measure, varied: Measure, compass: tuple[int, int]) -> tuple[float, ...]:
     if not varied.tones:
-        return 0, 0, 0, np.inf, phrase.next_pitch, phrase.next_pitch
-    compass = [tone.pitch for measure in phrase.measures for tone in measure.tones]
+        return 0, 0, 0, np.inf, sum(compass) / 2, sum(compass) / 2
     pitches = [tone.pitch for tone in varied.tones]
-    beyond = max(0, max(pitches) - max(compass) - LEEWAY, min(compass) - min(pitches) - LEEWAY)
+    beyond = max(0, compass[0] - min(pitches), max(pitches) - compass[1])
     quickest = min(varied.room())
     return (
         _change(plain, varied),
