@@ -21,6 +21,7 @@ from patches.impressions.fit import read_ratings
 FOLDS = 10
 CORRECTIONS = 10
 TASTE_ODDS = {"emotion": 1.0, "action": 0.4, "characters": 0.25, "place": 0.25}  # how far a user's rules stray
+FAR = 0.2  # on some scale, between the rules of two emotions that are not kindred
 SLIP = 0.03  # of a hand on a fader
 
 
@@ -74,13 +75,19 @@ def simulated_user(lexicon: Lexicon, seed: int) -> dict[str, tuple[float, float,
         after = after.corrected(
             worded(chosen), Mood(*np.clip(felt(chosen) + random.normal(0, SLIP, len(SCALES)), 0, 1))
         )
-    others = [pick(*senses) for _ in range(100)]
+    others = [pick(*senses) for _ in range(150)]
+    untaught = [new for new in others if all(new[key] != old[key] for old in taught for key in ("emotion", "action"))]
+
+    def unlike(new: dict, old: dict) -> bool:
+        return np.abs(sigmoid(lexicon.odds[new["emotion"].row]) - sigmoid(lexicon.odds[old["emotion"].row])).max() > FAR
+
     trials = {
         "near: synonyms, and another character": [chosen | pick("characters") for chosen in taught],
         "near: synonyms, and another place": [chosen | pick("place") for chosen in taught],
         "synonyms, and another action": [chosen | pick("action") for chosen in taught],
-        "far: an emotion and an action never corrected": [
-            chosen for chosen in others if all(chosen[f] != old[f] for old in taught for f in ("emotion", "action"))
+        "an emotion and an action never corrected": untaught,
+        "far: those with no kindred emotion corrected": [
+            new for new in untaught if all(unlike(new, old) for old in taught)
         ],
     }
     results = {}

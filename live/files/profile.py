@@ -77,7 +77,12 @@ def write_corrections(path: Path, corrections: Corrections) -> None:
 def _read(path: Path) -> Corrections:
     if not path.exists():
         return Corrections()
-    return IMPRESSIONS.read(path, lambda _, facts: msgspec.convert(facts, Corrections))
+    try:
+        return IMPRESSIONS.read(path, lambda _, facts: msgspec.convert(facts, Corrections))
+    except Refusal as error:
+        raise Refusal(
+            f"{path} is unreadable, damaged or from a newer Terpsi; update Terpsi, or move it away to go on without it."
+        ) from error
 
 
 def _all_corrections() -> Corrections:

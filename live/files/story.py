@@ -9,6 +9,7 @@ from models.refusal import Refusal
 MOST_BYTES = 200_000
 MOST_PARAGRAPHS = 500
 MOST_NAME_WORDS = 6
+LONGEST_WRAPPED_LINE = 200
 
 _SENTENCE_END = r"[.!?\u2026][\"'\u201d\u2019)*_]*"
 
@@ -19,15 +20,15 @@ class Paragraph(NamedTuple):
 
 
 def read_story(path: Path) -> list[Paragraph]:
-    blocks = _blocks(_read_text(path))
+    text = _read_text(path)
     # Where no line ends as a sentence does, short lines are notes for cues and not headings.
-    in_prose = any(re.search(f"{_SENTENCE_END}$", block[-1]) for block in blocks)
+    in_prose = bool(re.search(rf"(?m){_SENTENCE_END}\s*$", text))
     paragraphs, heading = [], ""
-    for lines in blocks:
+    for lines in _blocks(text, in_prose):
         if lines[0].startswith("#") or (in_prose and _is_title(lines)):
             heading = lines.pop(0).strip("#*_: ")
-        if text := " ".join(lines):
-            paragraphs.append(Paragraph(heading or _first_words(text), text))
+        if words := " ".join(lines):
+            paragraphs.append(Paragraph(heading or _first_words(words), words))
             heading = ""
     if not paragraphs:
         raise Refusal(f"{path} has no story in it; write a paragraph for each cue, with empty lines between.")
@@ -52,13 +53,19 @@ def _read_text(path: Path) -> str:
     return text
 
 
-def _blocks(text: str) -> list[list[str]]:
+def _blocks(text: str, in_prose: bool) -> list[list[str]]:
     """Runs of lines. A line with no word in it, such as a row of stars, parts them as an empty one does."""
     lines = [" ".join(line.split()) if re.search(r"[^\W_]", line) else "" for line in text.splitlines()]
-    text = "\n".join(lines).strip()
-    if "\n\n" not in text:  # Word processors save a paragraph as one line. Only a wrapped sentence runs on.
-        text = re.sub(r"\n(?![a-z])", "\n\n", text)
-    return [block.strip().split("\n") for block in text.replace("\n#", "\n\n#").split("\n\n") if block.strip()]
+    text = "\n".join(lines).replace("\n#", "\n\n#")
+    # Word processors save a paragraph as one line, with no empty line after it.
+    bodies = [run for run in _runs(text) if len(run) > 1 or not _is_title(run)]
+    if len(bodies) < 2 or max(map(len, lines)) > LONGEST_WRAPPED_LINE:
+        text = re.sub(f"({_SENTENCE_END if in_prose else ''})\n", "\\1\n\n", text)
+    return _runs(text)
+
+
+def _runs(text: str) -> list[list[str]]:
+    return [run.strip().split("\n") for run in text.split("\n\n") if run.strip()]
 
 
 def _is_title(lines: list[str]) -> bool:

@@ -66,6 +66,7 @@ class Sound(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     vibrato_hz: Rate = 5.5
     tremolo: Share = 0
     tremolo_hz: Rate = 5
+    spread: Share = 0  # how far to the right a note sits for each octave above the G over middle C
 
     def __post_init__(self) -> None:
         if self.layer_count > MOST_LAYERS:

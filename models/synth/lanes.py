@@ -32,6 +32,11 @@ class _Model(models.PrimitiveModel):
         super().__init__(manager, lanes, ir.VectorType(ir.FloatType(), lanes.width))
 
 
+def _instruction(typing: Callable[..., Any]) -> Any:
+    """Make a function for compiled code, which calls it without the first argument."""
+    return intrinsic(prefer_literal=True)(typing)
+
+
 def _spread(context: Any, builder: Any, value: Any, kind: Any, lanes: Lanes) -> Any:
     """A row as it is, or a number in every lane."""
     if isinstance(kind, Lanes):
@@ -64,7 +69,7 @@ def _binary(function: Callable[..., Any], emit: Callable[..., Any]) -> None:
 
 
 def _unary(emit: Callable[..., Any]) -> Any:
-    return intrinsic(lambda _, row: (row(row), lambda context, builder, signature, values: emit(builder, *values)))
+    return _instruction(lambda _, row: (row(row), lambda context, builder, signature, values: emit(builder, *values)))
 
 
 def _flush(builder: Any, row: Any) -> Any:
@@ -82,26 +87,26 @@ root = _unary(lambda builder, row: _call(builder, "sqrt", row))
 flushed = _unary(_flush)
 
 
-@intrinsic(prefer_literal=True)
+@_instruction
 def load(_: Any, array: Any, start: Any, width: Any) -> Any:
     """`width` values of a contiguous float32 array, from `start`."""
     lanes = Lanes(width.literal_value)
 
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_address(context, builder, array, *values[:2], lanes), align=4)
+        return builder.load(_address(context, builder, array, values[0], values[1], lanes), align=4)
 
     return lanes(array, types.intp, width), lower
 
 
-@intrinsic
+@_instruction
 def store(_: Any, array: Any, start: Any, row: Any) -> Any:
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _address(context, builder, array, *values[:2], row), align=4)
+        builder.store(values[2], _address(context, builder, array, values[0], values[1], row), align=4)
 
     return types.void(array, types.intp, row), lower
 
 
-@intrinsic
+@_instruction
 def reach(_: Any, row: Any, limit: Any) -> Any:
     """How many lanes there are up to the last whose magnitude is above `limit`."""
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from models.synth.instrument import Noise
-from models.synth.state import NOISE_SAMPLES, SLICE
+from models.synth.state import HIGHEST_HZ, NOISE_SAMPLES, SLICE
 
 METAL_SPREAD = 2.2  # at `metal = 1`, the deviation of the log of each line's amplitude
 
@@ -25,6 +25,7 @@ class NoiseLoops:
         squares = self._frequencies_hz**2
         for ((low_hz, high_hz), metal), row in self._rows.items():
             band = 1 / np.sqrt((1 + (low_hz**2 / squares) ** 3) * (1 + (squares / high_hz**2) ** 3))
+            band *= self._frequencies_hz < max(HIGHEST_HZ, high_hz)
             loop = np.fft.irfft(np.append(0, band * phases * np.exp(METAL_SPREAD * metal * lines)))
             table[row] = np.resize(loop / (loop.std() * np.sqrt(2)), table.shape[1])
         return table

@@ -24,22 +24,24 @@ STAND_INS = {
     40: 48,  # violin and viola
     42: 42,  # cello and double bass
     44: 48,  # tremolo strings
-    47: 45,  # timpani
     48: 48,  # ensembles
     52: 89,  # choirs
     55: 48,  # orchestra hit
-    56: 71,  # brass and reeds
+    56: 60,  # brass
+    64: 71,  # saxophones
+    68: 68,  # double reeds
     72: 73,  # pipes
     80: 71,  # synth leads
     88: 89,  # pads
     92: 92,  # glassy pads and effects
     104: 24,  # sitar, banjo and shamisen
     107: 46,  # koto
-    109: 71,  # bagpipe
+    109: 68,  # bagpipe
     110: 48,  # fiddle
-    111: 71,  # shanai
+    111: 68,  # shanai
     112: 10,  # tinkle bell
     113: 12,  # tuned percussion
+    116: 47,  # taiko and toms
     119: 92,  # sound effects
 }
 

@@ -20,7 +20,7 @@ DECAY_S = 2.1
 TREBLE_HZ, TREBLE_DECAY_S = 5000, 1.1
 BAND_HZ = (200, 6000)
 ROWS = LINES + len(DIFFUSERS_MS)
-WET = 0.105  # puts the hall 12 dB under the dry sound at General MIDI's usual send of 40
+WET = 0.21  # puts the hall 12 dB under the dry sound at General MIDI's usual send of 40
 
 HALL = np.dtype(
     [

@@ -11,11 +11,12 @@ from models.synth import channel as midi
 from models.synth.state import SLICE
 from models.synth.stream import Stream
 
-GAIN = 1.4  # brings the common General MIDI fonts near the built-in synth's loudness
+GAIN = 1.0  # brings the common General MIDI fonts near the built-in synth's loudness
 SETTINGS = {"synth.polyphony": 128, "synth.chorus.active": 0, "synth.reverb.room-size": 0.65, "synth.reverb.damp": 0.3}
 
 # From FluidSynth's headers.
 CONTROLLER, BIPOLAR, FILTER_CUTOFF, REVERB_SEND, OVERWRITE, LOG_LEVELS = 16, 2, 8, 16, 0, 5
+EVERY_CHANNEL = -1
 
 # Left alone, a font ignores brightness and is nearly dry. The amounts are cents and thousandths.
 WIRES = ((midi.BRIGHTNESS, CONTROLLER | BIPOLAR, FILTER_CUTOFF, 2400), (midi.REVERB, CONTROLLER, REVERB_SEND, 600))
@@ -67,9 +68,10 @@ class SoundFontSynth(Stream):
 
     def _clear(self) -> None:
         """Only a whole reset empties FluidSynth's reverb, so each channel is then told its settings again."""
-        for _ in range(2):  # The voices that the first reset ends still feed the reverb for a slice.
-            self._fluid.system_reset()
+        self._fluid.all_sounds_off(EVERY_CHANNEL)
+        for _ in range(2):  # First the voices, then the reverb's filters, empty only as it plays on.
             self._mix(np.empty((2 * SLICE, 2), np.float32))
+            self._fluid.system_reset()
         for number, channel in enumerate(self._channels):
             self._fluid.program_change(number, channel.program)
             for controller, value in channel.controllers.items():

@@ -9,6 +9,7 @@ from models.synth.instrument import MOST_HARMONICS
 # Sound is made in slices of this many samples. Controls move once a slice, and gains are ramped across it.
 SLICE = 64
 NOISE_SAMPLES = 1 << 15
+HIGHEST_HZ = 16_000  # above it, partials and noise would cost time and headroom, and few could hear them
 
 LAYER = np.dtype(
     [

@@ -15,6 +15,7 @@ RESTRIKE_S = 0.15
 USUAL_VELOCITY = 80
 VELOCITY_EXPONENT = 1.7  # the opening filter brings it near General MIDI's 2
 TILT_EXPONENT = 0.4  # a note that opens the filter by an octave lifts its overtones by 2.4 dB
+MOST_HASTE = 3  # a bow or breath at full force speaks this many times sooner
 # No two notes are quite alike: how far each layer's level, and its vibrato's speed, may stray.
 LEVEL_SPREAD, VIBRATO_SPREAD = 0.06, 0.12
 EVERY_NOTE = range(128)
@@ -44,7 +45,10 @@ class Voices:
         voice = self.records[slot]
         voice["channel"], voice["age"], voice["strength"] = channel, -delay_samples, np.inf
         voice["gain"] = (velocity / USUAL_VELOCITY) ** VELOCITY_EXPONENT
-        opening = 2 ** (voicing.sound.velocity_octaves * (velocity - USUAL_VELOCITY) / (127 - USUAL_VELOCITY))
+        force = (velocity - USUAL_VELOCITY) / (127 - USUAL_VELOCITY)
+        opening = 2 ** (voicing.sound.velocity_octaves * force)
+        haste = MOST_HASTE ** max(force, 0) if voicing.sound.sustains else 1
+        voice["attack_step"] *= haste
         voice["cutoff"] *= opening
         voice["tilt"] = opening**TILT_EXPONENT
 
@@ -52,6 +56,7 @@ class Voices:
         layers[:] = voicing.layers[row]
         phase, vibrato_phase, speed, level = self._random.uniform(-1, 1, (4, len(layers)))
         layers["phase"] = phase * voicing.free_phase - delay_samples * layers["frequency"]
+        layers["attack_step"] *= haste
         layers["vibrato_phase"] = vibrato_phase
         layers["vibrato_step"] *= 1 + VIBRATO_SPREAD * speed
         # The fade runs from the start of the slice, so a note that begins later must begin higher.

@@ -11,13 +11,14 @@ import numpy as np
 
 from models.synth.instrument import MOST_HARMONICS, Layer, Noise, Sound, Tone
 from models.synth.noise import NoiseLoops
-from models.synth.state import LAYER, SLICE, VOICE, slice_fade
+from models.synth.state import HIGHEST_HZ, LAYER, SLICE, VOICE, slice_fade
 
 MIDDLE_C_HZ = 261.626
-NOTE_LUFS = -16.5  # at velocity 80, with volume and expression full up
+NOTE_LUFS = -18.0  # at velocity 80, with volume and expression full up
 LOUDNESS_WINDOW_S = 0.4
 HIGHEST_PARTIAL = 0.4  # cycles a sample; bend and vibrato cannot lift this past a half
 SHELF_RATIO, LOWEST_SHELF_HZ = 2.5, 700  # above the partials that carry the note's loudness
+CENTRED_HZ = 392  # the note that `spread` leaves in the middle
 UNISON_WIDTH = 0.7
 VIBRATO_ONSET_S = 0.6
 HARMONICS = np.arange(1, MOST_HARMONICS + 1)
@@ -36,8 +37,9 @@ class Voicing:
 
 
 def voice(sound: Sound, notes_hz: np.ndarray, pan: float, loops: NoiseLoops, rate_hz: int) -> Voicing:
-    tones = [copy for tone in sound.tone for copy in _unison(_tone(sound, tone, notes_hz, rate_hz), tone, pan)]
-    noises = [_place(_noise(sound, noise, notes_hz, loops, rate_hz), pan + noise.pan) for noise in sound.noise]
+    sides = pan + sound.spread * np.log2(notes_hz / CENTRED_HZ)
+    tones = [copy for tone in sound.tone for copy in _unison(_tone(sound, tone, notes_hz, rate_hz), tone, sides)]
+    noises = [_place(_noise(sound, noise, notes_hz, loops, rate_hz), sides + noise.pan) for noise in sound.noise]
     layers = np.stack([*tones, *noises], axis=1)
     layers["vibrato_step"] = sound.vibrato_hz * SLICE / rate_hz
 
@@ -82,7 +84,7 @@ def _tone(sound: Sound, tone: Tone, notes_hz: np.ndarray, rate_hz: int) -> np.nd
     records["glide_fade"] = slice_fade(tone.glide_s, rate_hz)
 
     partials_hz = np.outer(notes_hz * tone.ratio, HARMONICS)
-    levels = SIGNS * _spectrum(tone) * (partials_hz * max(glide, 1) < min(HIGHEST_PARTIAL * rate_hz, 16_000))
+    levels = SIGNS * _spectrum(tone) * (partials_hz * max(glide, 1) < min(HIGHEST_PARTIAL * rate_hz, HIGHEST_HZ))
     if sound.body_db:
         body_hz, body_db = np.array(sorted(sound.body_db)).T
         levels *= 10 ** (np.interp(np.log(partials_hz), np.log(body_hz), body_db) / 20)
@@ -103,7 +105,7 @@ def _spectrum(tone: Tone) -> np.ndarray:
     return levels
 
 
-def _unison(records: np.ndarray, tone: Tone, pan: float) -> list[np.ndarray]:
+def _unison(records: np.ndarray, tone: Tone, pan: np.ndarray) -> list[np.ndarray]:
     count = len(tone.unison_cents)
     sides = np.linspace(-UNISON_WIDTH, UNISON_WIDTH, count) * (count > 1)
     copies = [_place(records.copy(), pan + tone.pan + side) for side in sides]
@@ -122,7 +124,7 @@ def _noise(sound: Sound, noise: Noise, notes_hz: np.ndarray, loops: NoiseLoops, 
     return records
 
 
-def _place(records: np.ndarray, side: float) -> np.ndarray:
+def _place(records: np.ndarray, side: np.ndarray) -> np.ndarray:
     angle = (np.clip(side, -1, 1) + 1) * np.pi / 4
     records["left"], records["right"] = np.sqrt(2) * np.cos(angle), np.sqrt(2) * np.sin(angle)
     return records

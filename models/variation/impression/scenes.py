@@ -18,7 +18,7 @@ from models.variation.impression.words import FIELDS, Lexicon, Mention
 from models.variation.scene import Scene
 from models.vocabulary import Mood
 
-GATE_WIDTH = 0.85  # between unit vectors: a correction reaches 38 degrees
+GATE_WIDTH = 0.7  # between unit vectors: a correction reaches 31 degrees
 MARK_BITS = 128
 # How much each field tells scenes apart. Who is there, and where, matters less than what is felt and done.
 SAY = {"emotion": 1.0, "characters": 0.4, "action": 0.8, "place": 0.4}
