@@ -1,0 +1,25 @@
+import json
+import shutil
+import subprocess
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from tests.conftest import require
+
+ALONE = ["unshare", "--map-root-user", "--net"]
+
+
+def test_two_copies_the_token_and_ableton_link(tmp_path):
+    can_isolate = shutil.which("unshare") and shutil.which("ip") and subprocess.run([*ALONE, "true"]).returncode == 0
+    require(can_isolate and find_spec("aalink") and shutil.which("oscsend"), "a network namespace, aalink and oscsend")
+    command = [*ALONE, sys.executable, "-m", "tests.control.alone", tmp_path]
+    result = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+    assert json.loads(result.stdout.splitlines()[-1]) == {
+        "usual ports": [7340, 7341],
+        "cues": [["1"], ["2"]],
+        "private": "closed",
+        "public": [403, 403, 200],
+        "tempo": 111,
+    }
