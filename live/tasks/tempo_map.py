@@ -29,6 +29,11 @@ class TempoMap:
     def add(self, block_sample: int, mark: Mark) -> None:
         time_us, last = (block_sample + mark.offset) * SAMPLE_US, self._last
         gap_ticks = (time_us - self._times_us[-1]) / SAMPLE_US / (last or mark).tick_samples
+        if not self.tempi and max(mark.tick, 2 * (gap_ticks - mark.tick)) < mark.bar.beat_ticks:
+            self._begin_bar(
+                mark.bar.metre, mark.bar.length_ticks
+            )  # A start a moment late is shared over the first beat.
+            return
         ticks = min(MARK_TICKS, last.bar.length_ticks - last.tick) if last else 0
         follows = last is not None and (last.tick + ticks) % last.bar.length_ticks == mark.tick
         if not (follows and ticks / INTERRUPTED < gap_ticks < ticks * INTERRUPTED) and (last or gap_ticks >= 1):

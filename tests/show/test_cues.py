@@ -1,5 +1,7 @@
 """The cue list, as an operator runs it."""
 
+from functools import partial
+
 import numpy as np
 import pytest
 from msgspec.structs import replace
@@ -7,7 +9,6 @@ from msgspec.structs import replace
 from live.files.show.production import load_production
 from live.messages import Acknowledged, Beat, Command, Direction, Intent, Notice, Place, Position, Status, Suggestions
 from live.nodes.conductor.conductor import Conductor
-from live.nodes.node import Failed, Finished
 from tests.player.score import seen
 from tests.show.theatre import Theatre
 
@@ -129,16 +130,18 @@ def test_jumping_to_a_cue_gives_what_running_to_it_gives(tmp_path):
     assert replace(run.last(Direction).passage, id=0) == replace(jump.last(Direction).passage, id=0)
 
 
-def test_an_edit_takes_effect_and_a_typo_does_not(tmp_path):
+def test_an_edit_takes_effect_and_a_typo_does_not(tmp_path, monkeypatch):
+    monkeypatch.setattr("live.runtime.render.Conductor", partial(Conductor, reloads=True))
     theatre = Theatre(tmp_path, cues("")).order("go").wait(1)
     passage = theatre.last(Position).passage
-    conductor = theatre.simulation.nodes[0]
-    conductor.receive(theatre.now_s, Finished("show", load_production(theatre.billing, cues("level_db = -6", ""))))
-    theatre.wait(3)
+    theatre.path.write_text(cues("level_db = -6", ""))
+    assert (theatre.wait(3).last(Direction).passage.level_db, theatre.last(Status).standby) == (-6, "2")
+    theatre.path.write_text(cues("levl_db = -9"))
+    assert "line 4" in theatre.wait(3).last(Status).problem
     assert (theatre.last(Direction).passage.level_db, theatre.last(Position).passage) == (-6, passage)
-    assert theatre.last(Status).standby == "2"
-    conductor.receive(theatre.now_s, Failed("show", "line 4"))
-    assert (theatre.wait(1).last(Status).problem, theatre.last(Position).passage) == ("line 4", passage)
+    theatre.path.write_text(cues('style = "folk"'))
+    assert theatre.wait(4).last(Position).passage != passage
+    assert (theatre.last(Status).problem, theatre.cues()) == (None, ["1"])
 
 
 def test_a_restored_conductor_directs_what_the_old_one_did(tmp_path):

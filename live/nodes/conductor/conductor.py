@@ -6,23 +6,17 @@ has just restarted, or that missed a message, catches up.
 
 import math
 from collections.abc import Iterator
-from functools import partial
-from pathlib import Path
 
 from msgspec import msgpack
 from msgspec.structs import replace
 
 from live.files.show.billing import Billing
 from live.files.show.cue import CATALOGUE, Cue
-from live.files.show.production import Production, load_production
-from live.files.show.reader import read_text
+from live.files.show.production import Production
 from live.messages import (
     Acknowledged,
-    Brief,
     Command,
-    Direction,
     Event,
-    Intent,
     Loaded,
     Message,
     Motion,
@@ -30,25 +24,22 @@ from live.messages import (
     Position,
     Snapshot,
     Sound,
-    Status,
     Suggestions,
-    View,
-    Wish,
 )
-from live.nodes.conductor.blend import Blend, between, own_mood
+from live.nodes.conductor.blend import Blend
+from live.nodes.conductor.briefs import Briefs
 from live.nodes.conductor.cue_list import PANIC_S, CueList
 from live.nodes.conductor.jukebox import Jukebox
 from live.nodes.conductor.orders import Orders
 from live.nodes.conductor.rehearsal import Rehearsal
+from live.nodes.conductor.reloading import Reloader
 from live.nodes.conductor.stage import FADER, Stage
 from live.nodes.conductor.state import State
+from live.nodes.conductor.statements import direction, status, view, wish
 from live.nodes.node import Failed, Finished, Job, Node, Outputs
 from models.features.motion.frame import MotionFrame
-from models.variation.score import Goal
-from models.vocabulary import Mood
 
 REPEAT_S = 0.5
-MUTED_DB = -120.0
 FADER_AT_REST = 0.02
 
 
@@ -60,13 +51,9 @@ class Conductor(Node):
         state = State(standby=production.show.cue[0].number, closed=billing.starts_closed)
         self._cues = CueList(state, billing, production)
         self._stage, self._blend, self._jukebox, self._rehearsal = Stage(), Blend(), Jukebox(), Rehearsal(self._cues)
-        self._orders = Orders(self._cues, self._rehearsal)
-        self._reloads, self._reading = reloads, False
-        self._problem: str | None = None
+        self._briefs, self._reloader = Briefs(self._cues, self._blend), Reloader(self._cues, reloads)
+        self._orders = Orders(self._cues, self._rehearsal, self._reloader)
         self._sent: dict[type, tuple[Message, float]] = {}
-        self._briefs: dict[int, Brief] = {}
-        self._morph: tuple[int | None, Mood | None] = (None, None)  # a passage, and the mood that it set out from
-        self._read_s = -math.inf
 
     def receive(self, now_s: float, message: object) -> Outputs:
         state = self._cues.state
@@ -86,7 +73,7 @@ class Conductor(Node):
             case Suggestions():
                 self._hear_of(message, now_s)
             case Finished("show", production):
-                self._take(production, now_s)
+                self._reloader.take(now_s, production)
             case Finished("suggested", track):
                 self._jukebox.learn(track)
             case Finished("turntable", track):
@@ -94,8 +81,7 @@ class Conductor(Node):
                 self._jukebox.learn(track)
                 return self._speak(now_s)
             case Failed("show", reason):
-                known, self._problem, self._reading = self._problem, reason, False
-                return [Notice(f"The show plays on as it was. {reason}")] if reason != known else []
+                self._reloader.refuse(now_s, reason)
             case Failed(_, reason):
                 return [Notice(reason)]
         return ()
@@ -109,18 +95,14 @@ class Conductor(Node):
             if show.autostart and not state.closed and state.cue is None:
                 cues.run_to(now_s, (show.find(cues.billing.first_cue) or show.cue[0]).number)
         if (energy := state.faders.get("energy")) is not None:
-            outputs.append(
-                ridden := Motion(MotionFrame(now_s, "moving" if energy > FADER_AT_REST else "still", energy), FADER)
-            )
+            ridden = Motion(MotionFrame(now_s, "moving" if energy > FADER_AT_REST else "still", energy), FADER)
+            outputs.append(ridden)
             self._stage.see(ridden, now_s, FADER)
         self._stage.wait(now_s, state.fired_s)
         state.vacant = self._stage.vacant
-        if (cue := cues.cue) and state.passage and state.paused_s is None and not state.rehearsing:
+        if (cue := cues.cue) and cues.is_running:
             self._carry_on(cue, now_s)
-        if self._reloads and not self._reading and now_s - self._read_s >= REPEAT_S:
-            self._reading, self._read_s = True, now_s
-            stale, self._orders.moods_changed = self._orders.moods_changed, False
-            outputs.append(Job("show", partial(_reload, cues.billing, None if stale else cues.production)))
+        self._reloader.look(now_s)
         return outputs + self._speak(now_s)
 
     def snapshot(self) -> bytes:
@@ -139,12 +121,6 @@ class Conductor(Node):
             state.listen_s = None
         self._stage.phrase, self._jukebox.suggestions = phrase, suggestions
         self._blend.suggest(suggestions.results, now_s)
-
-    def _take(self, production: Production, now_s: float) -> None:
-        self._problem, self._reading = None, False
-        if production is not self._cues.production:
-            self._cues.take(production)
-            self._cues.news += [Loaded(production.text), Event(now_s, "reload")]
 
     def _carry_on(self, cue: Cue, now_s: float) -> None:
         """Follow on to the next cue, or choose the next track."""
@@ -181,77 +157,10 @@ class Conductor(Node):
         return outputs
 
     def _statements(self, now_s: float) -> Iterator[Message]:
-        cues, state, show = self._cues, self._cues.state, self._cues.production.show
-        cue, camera = cues.cue or show.find(state.standby), self._stage.camera
+        cues, camera, track = self._cues, self._stage.camera, self._rehearsal.track
         yield Snapshot("conductor", self.snapshot())
-        goal = self._brief(now_s)
-        yield Intent(tuple(self._briefs.values()))
-        yield Direction(
-            passage=cues.directed(),
-            ready=tuple(passage for _, passage, _ in cues.ready.values()),
-            stop_s=state.stop_s,
-            paused=state.paused_s is not None,
-            volume_db=MUTED_DB if state.muted else state.faders.get("volume", 0.0),
-            ceiling_db=show.ceiling_db,
-            camera=camera,
-            camera_delay_s=show.devices.camera_delay_s,
-        )
-        zone = show.zones.get(cue.watch or "") if cue else None
-        yield View(
-            zone, show.masks, state.calibration_locked, state.calibration_count, now_s < self._orders.preview_until_s
-        )
-        scene_mood = cues.production.moods.get(cue.number) if cue else None
-        mood = own_mood(cue, scene_mood, state.faders) if cue else Mood()
-        yield Wish(
-            show.catalogue, camera, None if mood == Mood() else mood, cue.picture if cue else None, state.listen_s
-        )
-        timers_s = (
-            [max(rule.after_s, rule.min_s) for rule in cue.next if rule.after_s is not None]
-            if cue and state.cue
-            else []
-        )
-        running = timers_s and state.passage and not (state.follow_ons_held or state.rehearsing)
-        yield Status(
-            cue=state.cue,
-            standby=state.standby,
-            passage=state.passage.id if state.passage else None,
-            paused=state.paused_s is not None,
-            muted=state.muted,
-            closed=state.closed,
-            follow_ons_held=state.follow_ons_held,
-            follow_on_s=state.fired_s + min(timers_s) if running and state.paused_s is None else None,
-            goal=goal,
-            faders=dict(state.faders),
-            camera=camera,
-            calibration_locked=state.calibration_locked,
-            listen_s=state.listen_s,
-            turntable=state.turntable,
-            track_tempo_bpm=self._rehearsal.track.tempo_bpm if self._rehearsal.track else None,
-            problem=self._problem,
-        )
-
-    def _brief(self, now_s: float) -> Goal | None:
-        """Renew the brief of each passage that is sounding or may come next, and return the playing cue's goal."""
-        cues, state, moods = self._cues, self._cues.state, self._cues.production.moods
-        fading = self._briefs.get(self._rehearsal.position.notes_passage or 0)
-        self._briefs = {fading.passage: fading} if fading else {}
-        mood_now, goal = fading.goal.mood if fading else None, None
-        if (cue := cues.cue) and state.passage and state.material:
-            goal = self._blend.goal(cue, moods.get(cue.number), state.faders, self._stage.energy)
-            if self._morph[0] != state.passage.id:
-                self._morph = (state.passage.id, mood_now)
-            if self._morph[1] and now_s - state.fired_s < cue.morph_s:
-                goal = replace(goal, mood=between(self._morph[1], goal.mood, (now_s - state.fired_s) / cue.morph_s))
-            self._briefs[state.passage.id] = Brief(state.passage.id, state.material, goal)
-            mood_now = goal.mood
-        for coming, passage, material in cues.ready.values():
-            if material:
-                first = self._blend.goal(coming, moods.get(coming.number), {}, self._stage.energy)
-                first = replace(first, mood=mood_now) if coming.morph_s and mood_now else first
-                self._briefs[passage.id] = Brief(passage.id, material, first)
-        return goal
-
-
-def _reload(billing: Billing, production: Production | None) -> Production:
-    text = read_text(Path(billing.show))
-    return production if production and text == production.text else load_production(billing, text)
+        yield self._briefs.renew(now_s, self._rehearsal.position.notes_passage, self._stage.energy)
+        yield direction(cues, camera)
+        yield view(cues, now_s < self._orders.preview_until_s)
+        yield wish(cues, camera)
+        yield status(cues, camera, self._briefs.goal, track.tempo_bpm if track else None, self._reloader.problem)

@@ -31,6 +31,11 @@ class CueList:
             self._cue = self.production.show.find(self.state.cue)
         return self._cue
 
+    @property
+    def is_running(self) -> bool:
+        """The cue itself is sounding, so its follow-ons count."""
+        return bool(self.state.passage) and self.state.paused_s is None and not self.state.rehearsing
+
     def go(self, time_s: float, number: str | None = None) -> None:
         state, guard_s = self.state, self.production.show.control.guard_s
         if number is not None and not self._known(number):

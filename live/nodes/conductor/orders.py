@@ -8,6 +8,7 @@ from live.files.profile import keep_scene_correction
 from live.messages import Command, Correction, Feedback, Notice
 from live.nodes.conductor.cue_list import PANIC_S, STOP_S, CueList
 from live.nodes.conductor.rehearsal import Rehearsal
+from live.nodes.conductor.reloading import Reloader
 from live.nodes.node import Job
 from models.vocabulary import Mood
 
@@ -16,10 +17,9 @@ PREVIEW_S = 3.0  # a console asks again for as long as it is open
 
 
 class Orders:
-    def __init__(self, cues: CueList, rehearsal: Rehearsal) -> None:
+    def __init__(self, cues: CueList, rehearsal: Rehearsal, reloader: Reloader) -> None:
         self.preview_until_s = -math.inf
-        self.moods_changed = False
-        self._cues, self._rehearsal = cues, rehearsal
+        self._cues, self._rehearsal, self._reloader = cues, rehearsal, reloader
         # Each takes the time that the command was given, and then its arguments.
         self.actions: dict[str, Callable[..., object]] = {
             "go": cues.go,
@@ -117,7 +117,7 @@ class Orders:
         if cue and cue.scene:
             self._cues.production.moods[cue.number] = Mood(*scales)
             self._cues.news.append(Job("correction", partial(keep_scene_correction, cue.scene, Mood(*scales))))
-            self.moods_changed = True  # Scenes like it move too.
+            self._reloader.stale = True  # Scenes like it move too.
         else:
             self._cues.news.append(Notice("This cue has no scene to correct; give it a scene or a mood in the show."))
 

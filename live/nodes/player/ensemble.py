@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from live.messages import Landing, Passage, Stillness
 from live.nodes.player.accents import Accents, chord_at
-from live.nodes.player.keyboard import EXPRESSION, PAN, REVERB, VOLUME, Keyboard
+from live.nodes.player.expression import Controls, Expression
+from live.nodes.player.keyboard import REVERB, Keyboard
 from live.nodes.player.sequencer import MARK_TICKS, Sequencer
 from live.nodes.player.tempo import FREE_RANGE, Tempo
 from live.nodes.player.timing import RATE_HZ, Ramp
@@ -16,14 +17,8 @@ Bars = dict[tuple[int, int], Bar]  # by passage and index
 ASK_AHEAD_S = 1.0  # late enough to hear of the dancer's latest change, early enough for a search
 ACCENT_LOWEST, HELD_LOWEST = 67, 53
 FLAM_S = 0.06  # a hit later than this after the beat waits for the next one
-RETURN_S, HELD_FADE_S = 0.02, 0.3
-# For each answer to a freeze: the ensemble's and the held chord's expression, as factors, and the time to get there.
-STILLNESS: dict[Stillness, tuple[float, float, float]] = {
-    "play": (1.0, 0.0, RETURN_S),
-    "hush": (0.3, 0.55, 0.4),
-    "hold": (1.0, 1.0, 0.4),
-    "swell": (1.2, 1.1, 3.0),
-}
+STILL_VELOCITY = 0.75  # of the tune's
+RANGE_SLACK = 0.01  # so that a pulse at the very edge of a cue's range can still be caught up with
 START, CONTINUE, STOP, SONG_POSITION = 0xFA, 0xFB, 0xFC, 0xF2
 
 
@@ -31,16 +26,11 @@ class Ensemble:
     def __init__(
         self, keyboard: Keyboard, passage: Passage, bars: Bars, index: int, tempo: Tempo, gain: Ramp, sends_clock: bool
     ) -> None:
-        self.passage, self.tempo, self.gain = passage, tempo, gain
+        self.passage, self.tempo, self.expression = passage, tempo, Expression(keyboard, gain)
         self.sequencer = Sequencer(keyboard, bars.pop((passage.id, index)), index, sends_clock)
-        self.stillness: Stillness = "play"
         self.ended = False
         self._keyboard, self._bars, self._sends_clock = keyboard, bars, sends_clock
         self._accents = Accents()
-        self._expression, self._held_expression = Ramp(1.0), Ramp(0.0)
-        self._held_chord: list[int] = []
-        self._controls: dict[tuple[int, int], float] = {}
-        self._volume = 1.0
         self._ticks_played = 0
         self.tempo_bpm = tempo.steady_bpm
         self._take_seats()
@@ -55,7 +45,7 @@ class Ensemble:
 
     def samples_until(self, land: Landing) -> int:
         sequencer, bar = self.sequencer, self.sequencer.bar
-        if land == "now" or self.ended or self.stillness == "hold":
+        if land == "now" or self.ended or self.expression.stillness == "hold":
             return 0
         if land == "beat":
             return sequencer.samples_until(sequencer.next_beat_tick())
@@ -78,36 +68,37 @@ class Ensemble:
         tick = sequencer.next_beat_tick() if on_beat else int(sequencer.tick)
         self._sound_accent(tick, 0.8 + 0.4 * strength)
 
-    def answer(self, stillness: Stillness, controls: dict[tuple[int, int], float], volume: float) -> None:
+    def answer(self, stillness: Stillness, reflex: Controls, volume: float) -> None:
         """Take up the dancer's state, the reflex's controllers and the operator's volume."""
-        self._controls, self._volume = controls, volume
+        expression, sequencer = self.expression, self.sequencer
+        expression.reflex, expression.volume = reflex, volume
         stillness = "play" if self.ended else stillness
-        if stillness != self.stillness:
-            expression, held_expression, seconds = STILLNESS[stillness]
-            begun = self._ticks_played or self.sequencer.tick  # A cue that lands in a freeze starts out frozen.
-            self._expression.go(expression, seconds if begun else 0.0)
-            self._held_expression.go(held_expression, (seconds if held_expression else HELD_FADE_S) if begun else 0.0)
-            if self.stillness == "hush":
-                self.sequencer.strike_again()
-                self._sound_accent(int(self.sequencer.tick), 0.9)
-            self.stillness, self.sequencer.muted = stillness, stillness == "hush"
-        self._send_controls()
+        if stillness != expression.stillness:
+            if expression.stillness == "hush":
+                sequencer.strike_again()
+                self._sound_accent(int(sequencer.tick), 0.9)
+            # A cue that lands in a freeze starts out frozen.
+            expression.answer(stillness, at_once=not (self._ticks_played or sequencer.tick))
+            sequencer.muted = stillness == "hush"
+        expression.send(sequencer.bar.seats)
 
     def pace(self, samples: int) -> None:
         """Move the tempo and the fades on by a block."""
+        expression, bar = self.expression, self.sequencer.bar
         self.tempo_bpm = self.tempo.advance(samples / RATE_HZ)
+        if self.tempo.led and (range_bpm := self.passage.tempo_range_bpm):
+            low, high = range_bpm[0] * (1 - RANGE_SLACK), range_bpm[1] * (1 + RANGE_SLACK)
+            self.tempo_bpm = min(max(self.tempo_bpm, low), high) if high else self.tempo_bpm
         self._set_tempo()
-        if self.gain.samples_left or self._expression.samples_left or self._held_expression.samples_left:
-            for ramp in (self.gain, self._expression, self._held_expression):
-                ramp.advance(samples)
-            self._send_controls()
-        if self._held_chord or self.stillness != "play":
-            self._hold_chord()
+        if expression.advance(samples):
+            expression.send(bar.seats)
+        if expression.holds_chord:
+            expression.hold(chord_at(bar, self.sequencer.tick, HELD_LOWEST), round(self._velocity * STILL_VELOCITY))
 
     def play(self, samples: int) -> int:
         """Returns how many bars came too late, so that the last good one was played again."""
         sequencer, late_bars = self.sequencer, 0
-        while samples and self.stillness != "hold":
+        while samples and self.expression.stillness != "hold":
             if not (left := sequencer.samples_until(sequencer.bar.length_ticks)):
                 late_bars += self._next_bar()
                 continue
@@ -117,7 +108,6 @@ class Ensemble:
 
     def pause(self) -> None:
         self._keyboard.release()
-        self._held_chord = []
         self._transport(STOP)
 
     def resume(self) -> None:
@@ -141,7 +131,7 @@ class Ensemble:
         self.tempo.suggest(bar.tempo_bpm, 2.0 if self.passage.follow else 0.0)
         self.tempo_bpm = self.tempo_bpm if self.tempo.led else self.tempo.steady_bpm
         self._take_seats()
-        self._send_controls()
+        self.expression.send(bar.seats)
         return bar is last
 
     def _take_seats(self) -> None:
@@ -159,20 +149,6 @@ class Ensemble:
         share = max(self.sequencer.tick, 0) // MARK_TICKS * MARK_TICKS / self.sequencer.bar.length_ticks
         self.sequencer.set_tempo(self.tempo_bpm * (1.0 if self.tempo.locked else start + (end - start) * share))
 
-    def _send_controls(self) -> None:
-        values = dict(self._controls)
-        # General MIDI squares these controllers to get a gain.
-        volume = (self.gain.value * self._volume) ** 0.5
-        for seat in self.sequencer.bar.seats:
-            ramp = (
-                self._held_expression if seat.channel == CHANNELS["hush"] and self.passage.follow else self._expression
-            )
-            values[seat.channel, VOLUME] = seat.volume * volume
-            values[seat.channel, EXPRESSION] = values.get((seat.channel, EXPRESSION), 110) * ramp.value
-            values[seat.channel, PAN] = values.get((seat.channel, PAN), 64) + seat.pan - 64
-        for (channel, number), value in values.items():
-            self._keyboard.control(channel, number, value)
-
     def _sound_accent(self, tick: int, force: float) -> None:
         bar = self.sequencer.bar
         pitches = chord_at(bar, tick, ACCENT_LOWEST)
@@ -182,17 +158,6 @@ class Ensemble:
             self.sequencer.add(
                 Note(tick, bar.beat_ticks // 2, CHANNELS["accent"], pitch, round(self._velocity * force))
             )
-
-    def _hold_chord(self) -> None:
-        sounds = self.stillness != "play" or self._held_expression.value > 0
-        chord = chord_at(self.sequencer.bar, self.sequencer.tick, HELD_LOWEST) if sounds else []
-        for pitch in self._held_chord:
-            if pitch not in chord:
-                self._keyboard.lift(CHANNELS["hush"], pitch)
-        for pitch in chord:
-            if (CHANNELS["hush"], pitch) not in self._keyboard.held:
-                self._keyboard.strike(CHANNELS["hush"], pitch, round(self._velocity * 0.75))
-        self._held_chord = chord
 
     def _transport(self, *data: int) -> None:
         if self._sends_clock:

@@ -5,6 +5,7 @@ import numpy as np
 from live.messages import Landing, Passage, Stillness
 from live.nodes.player.deck import Deck, Stereo
 from live.nodes.player.ensemble import Bars, Ensemble
+from live.nodes.player.expression import Controls
 from live.nodes.player.keyboard import EXPRESSION, VOLUME, Keyboard
 from live.nodes.player.sequencer import Mark
 from live.nodes.player.tempo import Tempo
@@ -61,13 +62,13 @@ class Playback:
         fade_s, level, before = passage.fade_s or 0.0, to_gain(passage.level_db), self.ensemble
         if passage.notes:
             # The same channels carry the old notes and the new, so the level glides where two tracks would cross.
-            gain = before.gain if before and not before.ended else Ramp(0.0)
+            gain = before.expression.gain if before and not before.ended else Ramp(0.0)
             gain.go(level, fade_s)
             tempo = tempo or self._tempo_for(passage, self.bars[passage.id, index].tempo_bpm)
             self._keyboard.release()
             self.ensemble = Ensemble(self._keyboard, passage, self.bars, index, tempo, gain, self._sends_clock)
         elif before and fade_s:
-            before.gain.go(0.0, fade_s)
+            before.expression.gain.go(0.0, fade_s)
         else:
             self._dismiss_ensemble()
         if deck := self.deck:
@@ -79,9 +80,9 @@ class Playback:
         self.passage = passage
         if passage.notes and self.ensemble:
             self.ensemble.passage = passage
-            self.ensemble.gain.go(to_gain(passage.level_db), max(passage.fade_s or 0.0, DECLICK_S))
+            self.ensemble.expression.gain.go(to_gain(passage.level_db), max(passage.fade_s or 0.0, DECLICK_S))
 
-    def answer(self, stillness: Stillness, controls: dict[tuple[int, int], float], volume: float) -> None:
+    def answer(self, stillness: Stillness, controls: Controls, volume: float) -> None:
         if self._paused:
             return
         if self.ensemble:
@@ -101,7 +102,7 @@ class Playback:
     def pace(self, samples: int) -> None:
         if self.ensemble and not self._paused:
             self.ensemble.pace(samples)
-            if self.ensemble.gain.value == self.ensemble.gain.target == 0:
+            if (gain := self.ensemble.expression.gain).value == gain.target == 0:
                 self._dismiss_ensemble()
 
     def play(self, tracks: Stereo) -> None:

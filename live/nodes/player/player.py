@@ -152,7 +152,7 @@ class Player(Node):
             if hurried:
                 self._fade.go(0.0, direction.stop_s)
                 if playback.ensemble:  # An outside synth must fade too.
-                    playback.ensemble.gain.go(0.0, direction.stop_s)
+                    playback.ensemble.expression.gain.go(0.0, direction.stop_s)
         elif self._place_in(passage).ended or (playback.passage and playback.passage.id == passage.id):
             playback.revise(passage)
         for coming in self._coming():

@@ -27,7 +27,7 @@ def position(playback: Playback, heard_s: float, waiting: Passage | None, peak_d
         tick=int(ensemble.sequencer.tick) if ensemble else 0,
         tempo_bpm=lead.tempo_bpm if lead else None,
         led=bool(ensemble and ensemble.tempo.led),
-        hushed=bool(ensemble and ensemble.stillness == "hush"),
+        hushed=bool(ensemble and ensemble.expression.stillness == "hush"),
         track=Place(deck.excerpt.file, deck.position_s) if deck else None,
         peak_db=peak_db,
         late_bars=playback.late_bars,
