@@ -34,7 +34,8 @@ def listen(
     heard: np.ndarray, played: np.ndarray | None = None, played_rate_hz: int = ANALYSIS_RATE_HZ
 ) -> list[SoundFrame]:
     """Step the real node as a show would, twenty times a second and with timestamps that jitter."""
-    microphone, outputs, random = Microphone(), [], np.random.default_rng(0)
+    microphone, random = Microphone(), np.random.default_rng(0)
+    outputs: list[object] = []
     for step in range(len(heard) * 20 // ANALYSIS_RATE_HZ):
         start, end = (edge * ANALYSIS_RATE_HZ // 20 for edge in (step, step + 1))
         block = Samples(step / 20 + random.uniform(-0.002, 0.002), heard[start:end].astype(np.float32))

@@ -10,13 +10,12 @@ from live.messages import Notice, Played, Sound
 from live.nodes.node import Node, Outputs
 from live.nodes.own_sound import OwnSound
 from models.features.sound.extractor import SoundExtractor
-from models.features.sound.frame import ANALYSIS_RATE_HZ, SoundFrame
+from models.features.sound.frame import ANALYSIS_RATE_HZ, LOUDEST_SAMPLE, SoundFrame
 from models.features.sound.measures import WholeFrames
 from models.features.sound.spectrum import FRAME_SAMPLES
 
 PATIENCE_FRAMES = 2  # how long a frame waits for the player to say what it played
 MUTE_SAMPLES = 2 * ANALYSIS_RATE_HZ
-LOUDEST_SAMPLE = 8.0
 MUTE_HINT = (
     "The microphone gives exact silence; unmute it, or give this program permission to use it "
     "(on a Mac: System Settings, Privacy & Security, Microphone)."

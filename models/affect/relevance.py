@@ -35,7 +35,7 @@ def fit_relevance(inputs: np.ndarray, targets: np.ndarray) -> RelevanceMachine:
     weights = np.column_stack(
         [_sparse_weights(basis[np.isfinite(target)], target[np.isfinite(target)]) for target in targets.T]
     )
-    kept = weights.any(axis=1)
+    kept = np.count_nonzero(weights, axis=1) > 0
     kept[: -len(centres)] = True
     return RelevanceMachine(centres[kept[-len(centres) :]], weights[kept])
 

@@ -62,5 +62,12 @@ def analyse_music(blocks: Iterable[np.ndarray], live: bool = False) -> MusicAnal
     else:
         beats_s, tempo_bpm, confidence = find_beats(measures.accent)
         key = key_of(measures.notes, measures.tonalness)
-    *kept, _ = measures
-    return MusicAnalysis(duration_s, *kept, beats_s[beats_s < duration_s], tempo_bpm, confidence, key, meter.lufs())
+    return MusicAnalysis(
+        duration_s=duration_s,
+        beats_s=beats_s[beats_s < duration_s],
+        tempo_bpm=tempo_bpm,
+        pulse_confidence=confidence,
+        key=key,
+        loudness_lufs=meter.lufs(),
+        **{name: values for name, values in measures._asdict().items() if name != "accent"},
+    )

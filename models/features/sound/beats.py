@@ -1,7 +1,6 @@
 """Beats and tempo: of a whole piece in hindsight, or of a musician as they play."""
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from models.features.sound.beat_path import BeatPath
 from models.features.sound.frame import FRAMES_PER_SECOND
@@ -10,7 +9,7 @@ from models.features.sound.tempo import LAGS, lag_products, regularity, tempo_co
 from models.vocabulary import Pulse
 
 LATENESS_S = 0.012  # of an accent's hop, after the sound that caused it
-SURROUND_S = 8.0  # how far the tempo looks around it, or live, behind it
+SURROUND_S = 8  # how far the tempo looks around it, or live, behind it
 WHOLE_SHARE = 0.5  # in hindsight the whole piece has a say too, so that a break is not counted in half time
 CHANCE = 0.25  # noise seldom reaches this regularity, divided by the root of its seconds
 FIRM = 0.3  # the regularity of a plain dance beat
@@ -23,7 +22,8 @@ def find_beats(accent: np.ndarray) -> tuple[np.ndarray, float | None, float]:
     """Beats in seconds, the tempo, and how sure it is. Music with no pulse has neither beats nor tempo."""
     starts = range(0, len(accent), HOP_RATE_HZ)
     products = np.array([lag_products(accent, start, min(start + HOP_RATE_HZ, len(accent))) for start in starts])
-    near = regularity(gaussian_filter1d(products, SURROUND_S, axis=0, mode="reflect", truncate=2) * SURROUND_S)
+    around = (products[max(second - SURROUND_S, 0) : second + SURROUND_S + 1] for second in range(len(products)))
+    near = regularity(np.array([seconds.sum(axis=0) for seconds in around]))
     regularities = (1 - WHOLE_SHARE) * near + WHOLE_SHARE * regularity(products.sum(axis=0))
     path = BeatPath(len(accent))
     for start, costs in zip(starts, tempo_costs(regularities), strict=True):

@@ -6,6 +6,7 @@ from models.vocabulary import Key, Pulse
 
 FRAMES_PER_SECOND = 10
 ANALYSIS_RATE_HZ = 22050
+LOUDEST_SAMPLE = 8.0  # floating-point sound may pass full scale, but by 18 dB only when damaged
 
 
 class SoundFrame(Struct, frozen=True):

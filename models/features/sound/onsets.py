@@ -25,6 +25,7 @@ QUIETEST_LEVEL = 1e-5  # dither is not music
 MEAN_HOPS, SPREAD_HOPS = 2 * HOP_RATE_HZ, 4 * HOP_RATE_HZ
 LEAST_SPREAD = 0.004  # the ripple of a held tone is not to be blown up into accents
 STRONGEST_ACCENT = 4.0  # deviations; one crash must not outweigh a bar of beats
+USUAL_MOMENTS = (30.0, 0.02, 0.02**2)  # to start from: their weight in hops, the mean and the variance
 ONSET_WINDOW, ONSET_HOP = 512, 315
 
 
@@ -32,7 +33,7 @@ class OnsetStrength:
     def __init__(self) -> None:
         self._past = np.zeros((LAG_HOPS, len(BAND_HZ)), np.float32)
         self._level = QUIETEST_LEVEL
-        self._moments = np.zeros((2, 3))
+        self._moments = np.array([USUAL_MOMENTS] * 2)
 
     def push(self, bands: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Strength by hop and register, and the accent of each hop, in deviations from the recent mean."""
@@ -41,7 +42,7 @@ class OnsetStrength:
         ratios, plain, self._level = _rises(joined, self._level)
         strength = np.log(ratios) @ _POOLING
         accent = _deviations(strength.mean(axis=1), self._moments[0]) + _deviations(plain, self._moments[1])
-        return strength, np.minimum(accent / 2, STRONGEST_ACCENT)
+        return strength, accent / 2
 
 
 class Onsets:
@@ -87,9 +88,12 @@ def _deviations(signal: np.ndarray, moments: np.ndarray) -> np.ndarray:
     result = np.empty(len(signal), np.float32)
     count, mean, variance = moments[0], moments[1], moments[2]
     for hop in range(len(signal)):
+        spread = np.sqrt(variance + LEAST_SPREAD**2)
+        result[hop] = min((signal[hop] - mean) / spread, STRONGEST_ACCENT)
+        # Capped, so that the first note after a silence does not dwarf the next few seconds.
+        step = min(signal[hop] + 1e-12 - mean, 2 * STRONGEST_ACCENT * spread)
         count += 1
-        mean += (signal[hop] + 1e-12 - mean) / min(count, MEAN_HOPS)
-        variance += ((signal[hop] - mean) ** 2 + 1e-12 - variance) / min(count, SPREAD_HOPS)
-        result[hop] = (signal[hop] - mean) / np.sqrt(variance + LEAST_SPREAD**2)
+        mean += step / min(count, MEAN_HOPS)
+        variance += (step**2 + 1e-12 - variance) / min(count, SPREAD_HOPS)
     moments[0], moments[1], moments[2] = count, mean, variance
     return result
