@@ -23,6 +23,7 @@ SHORTLIST_STEPS, SHORTLIST = 6 * STEPS_PER_SECOND, 32
 HOP, LEAD = SEGMENT_STEPS // 2, 2 * STEPS_PER_SECOND
 FEW_STEPS = 120 * STEPS_PER_SECOND  # with less learned, the rivals are joined by decoys
 RIVALS = slice(2, 6)  # the very best are passed over, since a phrase may repeat or have been learned twice
+RECENT_STEPS, LEAST_RECENT = 2 * STEPS_PER_SECOND, 0.27  # however well it began, a phrase must still be going on
 NEAR_STEPS = STEPS_PER_SECOND
 STAYING = 0.9  # of the best likeness is enough for the place that was expected, since dances repeat
 
@@ -100,6 +101,8 @@ class Follower:
         likeness[:, firsts | np.roll(firsts, 1)] = BARRIER
         real = steps < self._real_steps
         near = real & (np.abs(steps - expected) <= NEAR_STEPS) if expected is not None else np.zeros_like(real)
+        real &= align(likeness[-RECENT_STEPS:]) > LEAST_RECENT
+        near &= real
         for bar in (*TO_FIND, TO_KEEP) if near.any() else TO_FIND:
             if 2 * len(gestures) < (2 * bar.seconds - 1) * STEPS_PER_SECOND:
                 continue

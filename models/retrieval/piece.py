@@ -8,8 +8,8 @@ from models.affect.emotion import EmotionModel
 from models.features.sound.analysis import MusicAnalysis
 from models.features.sound.description import describe_sound
 from models.retrieval.counting import Grid, grid_of
-from models.retrieval.hearing import sketch_of
 from models.retrieval.sections import as_bytes, describe_sections, starts_of
+from models.retrieval.sketches import sketch_of
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,11 +2,12 @@
 
 import numpy as np
 
-from models.retrieval.hearing import WINDOW_FRAMES, Sketches, sketch_of
+from models.retrieval.hearing import name_track
 from models.retrieval.movement import GESTURE_SIZE, SEGMENT_STEPS
 from models.retrieval.phrase import Follower
 from models.retrieval.prior import Sections, best_between, want_of
 from models.retrieval.sections import SECTION
+from models.retrieval.sketches import WINDOW_FRAMES, Sketches, sketch_of
 
 
 def warm_up() -> None:
@@ -14,4 +15,4 @@ def warm_up() -> None:
     gestures = np.ones((SEGMENT_STEPS, GESTURE_SIZE), np.int8)
     Follower([gestures], None).look(0, gestures)
     chroma = np.ones((WINDOW_FRAMES, 12), np.uint8)
-    Sketches([sketch_of(chroma)]).name(chroma, lambda _: chroma, None)
+    name_track(Sketches([sketch_of(chroma)]), chroma, lambda _: chroma, None)

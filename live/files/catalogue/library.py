@@ -16,7 +16,7 @@ from live.files.match_model import read_match_model
 from live.messages import Place, Suggestion
 from models.refusal import Refusal
 from models.retrieval.cross_media import CrossMedia
-from models.retrieval.hearing import Heard
+from models.retrieval.hearing import Heard, name_track
 from models.retrieval.learned import Learned, Space
 from models.retrieval.phrase import Follower, Found, GestureCodes
 from models.retrieval.ranking import Choice, Ranker
@@ -75,7 +75,9 @@ class Library:
     def name_track(self, chroma: np.ndarray, expected: Heard | None) -> Heard | None:
         """Reads the file, for the chroma of the likeliest tracks."""
         with opened(self.path) as database:
-            return self._sketches.name(chroma, lambda track: read_chroma(database, self.tracks[track].id), expected)
+            return name_track(
+                self._sketches, chroma, lambda track: read_chroma(database, self.tracks[track].id), expected
+            )
 
 
 def read_library(catalogue: Path) -> Library:

@@ -6,11 +6,11 @@ import numpy as np
 
 from live.files.catalogue.database import Database
 from live.files.catalogue.tracks import counted
-from models.retrieval.hearing import Sketches
 from models.retrieval.piece import Piece
 from models.retrieval.prior import Sections
 from models.retrieval.ranking import Shelf
 from models.retrieval.sections import SECTION, on_grid
+from models.retrieval.sketches import Sketches
 
 
 def read_chroma(database: Database, number: int) -> np.ndarray:

@@ -14,6 +14,7 @@ from models.retrieval.warming import warm_up
 
 RANK_EVERY_S, FOLLOW_EVERY_S, HEAR_EVERY_S = 0.5, 0.3, 1.0
 LOOK_EVERY_S, LOOK_SLOWER_S = 1.0, 0.001  # for changes to the catalogue; slower for each track that a change reloads
+HEAR_SLOWER_S = 0.0001  # for each track to be scanned
 LATE_FRAMES_S = 0.2
 
 
@@ -52,7 +53,7 @@ class Recommender(Node):
                 self._chooser.picture_fits, self._due_s["rank"] = fits, now_s
             case Finished("hear", named):
                 self._ear.take(named)
-                self._due_s["hear"] = now_s + HEAR_EVERY_S
+                self._due_s["hear"] = now_s + HEAR_EVERY_S + HEAR_SLOWER_S * len(named[0].tracks)
             case Failed(name, reason):
                 self._due_s["rank" if name == "picture" else name] = now_s + LOOK_EVERY_S
                 if self._troubles.get(name) != reason:

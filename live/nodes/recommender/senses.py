@@ -11,10 +11,11 @@ from live.files.catalogue.library import Library
 from live.nodes.node import Job
 from models.features.motion.frame import MotionFrame
 from models.features.sound.frame import SoundFrame
-from models.retrieval.hearing import WINDOW_FRAMES, Heard
+from models.retrieval.hearing import Heard
 from models.retrieval.movement import gestures_of
 from models.retrieval.phrase import WINDOW_S, Found
 from models.retrieval.sections import as_bytes
+from models.retrieval.sketches import WINDOW_FRAMES
 
 MEMORY_S = 120.0  # of movement, for `Wish.listen_s`
 STALE_S = 1.0  # a sensor that has said nothing for so long is taken to be off

@@ -1,0 +1,72 @@
+"""Finding a respeeded bachata clip's own music among 40, by sight, with its song held out from all fitting.
+
+python -m benchmarks.accuracy.recommend
+"""
+
+import csv
+from dataclasses import replace
+
+import numpy as np
+from scipy.stats import hypergeom
+
+from benchmarks.measure import respeeded
+from live.files.audio import read_music
+from live.files.emotion import read_emotion_model
+from live.files.video import read_motion
+from live.tasks.recommend import WINDOW_S
+from models.retrieval.dance import describe_dance
+from models.retrieval.evaluation import held_out_scores
+from models.retrieval.fit import fit_learned
+from models.retrieval.learned import Space
+from models.retrieval.lessons import lessons_of, own_ranks
+from models.retrieval.movement import describe_movement, windows
+from models.retrieval.piece import describe_piece
+from models.retrieval.prior import Sections
+from models.retrieval.ranking import Query, Ranker, Shelf
+from models.retrieval.views import chords_at
+
+AMONG = 40
+
+
+def report(name: str, scores: np.ndarray) -> None:
+    """Over every way of drawing the 39 others."""
+    above = np.ceil(own_ranks(scores)) - 1
+    first, five = (hypergeom.cdf(top - 1, len(scores) - 1, above, AMONG - 1).mean() for top in (1, 5))
+    print(f"{name:50} first {first:.3f}   top 5 {five:.3f}")
+
+
+def ranker_of(pieces: list, space: Space | None) -> Ranker:
+    sections = np.concatenate([piece.sections for piece in pieces])
+    chords = np.concatenate([chords_at(piece.chroma, piece.sections["start_s"]) for piece in pieces])
+    bounds = np.cumsum([0, *(len(piece.sections) for piece in pieces)])
+    return Ranker(Shelf(Sections(sections, space and space.places(sections, chords)), bounds, [], [], []), space, [])
+
+
+def main() -> None:
+    clips, model = list(csv.DictReader((respeeded() / "clips.csv").read_text().splitlines())), read_emotion_model()
+    songs = np.unique([clip["song"] for clip in clips], return_inverse=True)[1]
+    queries, dances, pieces = [], [], []
+    for clip in clips:
+        frames = list(read_motion(respeeded() / "videos" / clip["file"]))
+        music = read_music((respeeded() / "music" / clip["file"]).with_suffix(".m4a"))
+        queries.append(Query([describe_movement(window) for window in windows(frames, WINDOW_S)]))
+        dances.append(describe_dance(frames, music, model))
+        pieces.append(describe_piece(music, model))
+
+    print(f"{'chance':50} first {1 / AMONG:.3f}   top 5 {5 / AMONG:.3f}")
+    untrained = ranker_of(pieces, None)
+    report("recommend, with no learning", scores := np.array([untrained.score(query).totals for query in queries]))
+    for song in np.unique(songs):
+        if learned := fit_learned(lessons_of([dances[index] for index in np.flatnonzero(songs != song)])):
+            print("  learned", [(each.motion_view, each.music_view, each.weight) for each in learned.pairings])
+            ranker = ranker_of(pieces, Space(learned))
+            scores[songs == song] = [ranker.score(queries[index]).totals for index in np.flatnonzero(songs == song)]
+    report("recommend, after learning the other songs", scores)
+
+    lessons = lessons_of(dances)
+    for name, scores in held_out_scores(replace(lessons, songs=songs[lessons.takes]), lambda *_: None).items():
+        report(f"by segments: {name}", scores)
+
+
+if __name__ == "__main__":
+    main()
