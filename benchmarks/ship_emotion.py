@@ -2,6 +2,7 @@
 
 The music and its tags are Kevin MacLeod's (incompetech.com, CC BY 3.0). The mapping from tags to emotions is a rule of
 thumb. He tags only what stands out, so a tag also lends a part of a related emotion, and some tags speak against one.
+No tag speaks for bored or tender, and "Epic" is too rare to learn, so the model claims none of these.
 """
 
 import csv
@@ -34,7 +35,7 @@ TAGS = {
     "mysterious": {"Mysterious": 0.8, "Mystical": 0.7, "Eerie": 0.4},
     "exciting": {"Action": 0.8, "Driving": 0.7, "Intense": 0.5, "Aggressive": 0.3, "Relaxed": -0.5},
     "playful": {"Humorous": 0.8, "Bouncy": 0.4},
-    "epic": {"Epic": 1.0},
+    "dark": {"Dark": 0.9, "Eerie": 0.3, "Unnerving": 0.3, "Somber": 0.2, "Aggressive": 0.2, "Bright": -0.5},
     "calm": {"Calming": 1.0, "Relaxed": 0.7, "Somber": 0.3, "Mystical": 0.3}
     | {"Bouncy": -0.3, "Driving": -0.4, "Intense": -0.4, "Unnerving": -0.3},
 }
@@ -50,6 +51,6 @@ def macleod() -> tuple[list[Path], np.ndarray, np.ndarray]:
 
 
 if __name__ == "__main__":
-    files, targets, genres = macleod()
-    model = fit_emotion(read_pieces(files, lambda *_: None), list(TAGS), targets, genres)
+    files, targets, _ = macleod()
+    model = fit_emotion(read_pieces(files, lambda *_: None), list(TAGS), targets, np.arange(len(files)))
     write_emotion_model(SHIPPED_MODEL, model, "Excerpts and tags by Kevin MacLeod, incompetech.com, CC BY 3.0")

@@ -12,7 +12,7 @@ from live.files.plots import plot_det
 from live.tasks.training import Progress, Training
 from models.affect.detection import Tradeoff
 from models.affect.emotion_features import clip_features
-from models.affect.fit_emotion import PRESENT, fit_emotion, held_out_probabilities
+from models.affect.fit_emotion import PRESENT, fit_emotion, folds, held_out_probabilities
 from models.refusal import Refusal
 
 FEWEST_EXAMPLES = 5  # with an emotion, and without it
@@ -33,7 +33,7 @@ def train_emotion(labels: Path, out: Path, progress: Progress) -> Training:
     targets = table.targets[:, examples >= FEWEST_EXAMPLES]
     pieces = read_pieces(table.files, progress)
 
-    heard = held_out_probabilities(pieces, names, targets, table.groups)
+    heard = held_out_probabilities(pieces, names, targets, table.groups, folds(table.groups))
     rows, curves = [], {}
     for name, target, scores in zip(names, targets.T, heard.T, strict=True):
         known = np.isfinite(target)

@@ -20,10 +20,18 @@ FARTHEST_DEVIATIONS = 3.0  # a feature unlike any in training must not drown the
 
 # Rules of thumb: how far a certain emotion moves each scale from its middle, in log odds.
 MOOD_RULES = {
-    "happy": {"happy": 2.5, "playful": 0.5, "sad": -3.0, "tense": -1.5, "angry": -1.0, "mysterious": -0.5},
-    "heavy": {"angry": 2.0, "epic": 2.0, "tense": 1.0, "sad": 1.0, "exciting": 1.0, "playful": -1.5, "happy": -0.7},
-    "clear": {"happy": 1.5, "calm": 0.8, "playful": 0.5, "mysterious": -1.5, "tense": -2.0, "angry": -1.5},
-    "violent": {"angry": 2.5, "exciting": 2.0, "epic": 1.0, "tense": 0.7, "calm": -2.5, "sad": -1.0},
+    "happy": {"happy": 2.5, "sad": -2.5, "dark": -1.5, "tense": -1.0, "angry": -0.5},
+    "heavy": {"angry": 2.0, "dark": 1.5, "exciting": 1.0, "sad": 1.0, "playful": -1.5, "happy": -0.7, "calm": -1.0},
+    "clear": {
+        "happy": 1.5,
+        "calm": 1.0,
+        "playful": 0.5,
+        "mysterious": -1.0,
+        "tense": -1.5,
+        "dark": -1.0,
+        "angry": -1.5,
+    },
+    "violent": {"angry": 2.5, "exciting": 2.0, "tense": 0.7, "calm": -2.5, "sad": -1.0},
 }
 
 

@@ -21,6 +21,20 @@ BEAT_LAGS = slice(HOP_RATE_HZ // 4, 3 * HOP_RATE_HZ // 2)  # 240 down to 40 beat
 CHORD_FRAMES = 5
 TINY = 1e-9
 
+# How much a feature counts, by the first word of its name, if not 1. Mode is all that speaks for happy against sad.
+# Cepstra and intervals say more about instruments and style than about feeling, and five seconds give a shaky tempo.
+EMPHASIS = {"mode": 1.5, "mfcc": 0.3, "interval": 0.3, "tempo": 0.3}
+
+FEATURE_NAMES = (
+    *("onset_rate", "level_spread", "level_change", "flux_0", "flux_1", "flux_2", "attack", "attack_contrast"),
+    *("tempo", "pulse_clarity", *(f"modulation_{band}" for band in range(len(MODULATION_EDGES_HZ) - 1))),
+    *("mode_of_key", "mode_of_chords", "key_clarity", "chord_clarity", "note_change", "chord_change", "chroma_density"),
+    *(f"interval_{index}" for index in range(1, 7)),
+    *("centroid_hz", "spread_hz", "flatness", "roughness", "tonalness", "pitch", "pitch_spread", "timbre_change"),
+    *(f"mfcc_{number}" for number in range(1, 5)),
+)
+FEATURE_WEIGHTS = np.array([EMPHASIS.get(name.split("_")[0], 1.0) for name in FEATURE_NAMES])
+
 Features = dict[str, np.ndarray]
 
 
@@ -33,9 +47,13 @@ def clip_features(analysis: MusicAnalysis, spans_s: Sequence[tuple[float, float]
     frames = (starts[:, None] + np.arange(CLIP_FRAMES)) % count  # a sound shorter than a clip is looped
     sounding = analysis.loudness_db[frames].max(axis=1) > AUDIBLE_DB
     batches = np.array_split(frames, 1 + len(frames) // CLIPS_AT_ONCE)
-    rows = np.concatenate([np.column_stack(list(named_features(analysis, batch).values())) for batch in batches])
+    rows = np.concatenate([_rows(named_features(analysis, batch)) for batch in batches])
     spans = [slice(first, max(first, last) + 1) for first, last in zip(firsts, lasts, strict=True)]
     return [rows[span][sounding[span]] for span in spans]
+
+
+def _rows(features: Features) -> np.ndarray:
+    return np.column_stack([features[name] for name in FEATURE_NAMES])
 
 
 def named_features(analysis: MusicAnalysis, frames: np.ndarray) -> Features:
@@ -72,6 +90,7 @@ def _rhythm(strength: np.ndarray) -> Features:
         **{f"flux_{index}": np.log(flux + 0.003) for index, flux in enumerate(registers.T)},
         "attack": np.log(accent.std(axis=1) + 0.003),
         "attack_contrast": np.log((accent.std(axis=1) + 0.003) / (accent.mean(axis=1) + 0.003)),
+        "tempo": -np.log(BEAT_LAGS.start + likeness[:, BEAT_LAGS].argmax(axis=1)),
         "pulse_clarity": likeness[:, BEAT_LAGS].max(axis=1) / (likeness[:, 0] + TINY),
         **{f"modulation_{index}": np.log(share + 0.003) for index, share in enumerate(modulation.T)},
     }
@@ -85,9 +104,9 @@ def _harmony(chroma: np.ndarray, bass: np.ndarray, weights: np.ndarray) -> Featu
     unit = chroma / (np.linalg.norm(chroma, axis=2, keepdims=True) + TINY)
     intervals = np.abs(rfft(chords)).sum(axis=1)
     return {
-        "key_mode": keys[:, 0] - keys[:, 1],
+        "mode_of_key": keys[:, 0] - keys[:, 1],
         "key_clarity": keys.max(axis=1),
-        "chord_mode": (triads[..., 0] - triads[..., 1]).mean(axis=1),
+        "mode_of_chords": (triads[..., 0] - triads[..., 1]).mean(axis=1),
         "chord_clarity": triads.max(axis=2).mean(axis=1),
         "note_change": np.log(np.linalg.norm(unit[:, 2:] - unit[:, :-2], axis=2).mean(axis=1) + 0.05),
         "chord_change": np.log(np.linalg.norm(unit[:, 10:] - unit[:, :-10], axis=2).mean(axis=1) + 0.05),

@@ -1,23 +1,26 @@
 """Training the emotion model, and judging it on music that it has not heard.
 
 Targets are a row for each piece and a column for each emotion: 0 or 1, or a share of listeners, or NaN if unknown.
-The second level learns from decisions that the first made on pieces held out from it, or it would trust them too much.
+The first level has two machines for each emotion: the paper's SVM against calm, and a least-squares one that learns
+from every piece and from degrees. The second level learns from their decisions on pieces held out from them, or it
+would trust them too much.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
 
 import numpy as np
 from sklearn.svm import SVC
 
 from models.affect.emotion import EmotionModel, Space
+from models.affect.emotion_features import FEATURE_WEIGHTS
 from models.affect.relevance import fit_relevance
-from models.kernels.probability_product import Gaussians, probability_product
+from models.kernels.probability_product import probability_product
 
 BACKGROUND = "calm"
 COMPONENTS = 24
-BLUR = 20.0
-PENALTY = 1.0
+BLUR = 10.0  # in variances of a feature; it makes the kernel of two usual pieces about a half
+PENALTY, RIDGE = 1.0, 0.5
 FOLDS = 5
 PRESENT = 0.5  # a piece has an emotion if at least half its listeners feel it
 
@@ -29,29 +32,32 @@ def fit_emotion(
     space = _fit_space(pieces)
     gaussians = space.gaussians(pieces)
     gram = probability_product(gaussians, gaussians)
-    sides = _sides(names, targets)
-    decisions = np.zeros(sides.shape)
+    decisions = np.zeros((len(pieces), 2 * len(names)))
     for held in folds(groups):
-        weights, offsets = _fit_machines(gram, sides * ~held[:, None])
+        weights, offsets = _fit_first_level(gram, names, np.where(held[:, None], np.nan, targets))
         decisions[held] = gram[held] @ weights + offsets
-    weights, offsets = _fit_machines(gram, sides)
+    weights, offsets = _fit_first_level(gram, names, targets)
     centre, spread = decisions.mean(axis=0), decisions.std(axis=0) + 1e-9
-    kept = weights.any(axis=1)
     return EmotionModel(
         tuple(names),
         space,
-        Gaussians(gaussians.means[kept], gaussians.variances[kept]),
-        weights[kept] / spread,
+        gaussians,
+        weights / spread,
         (offsets - centre) / spread,
         fit_relevance((decisions - centre) / spread, targets),
     )
 
 
 def held_out_probabilities(
-    pieces: Sequence[np.ndarray], names: Sequence[str], targets: np.ndarray, groups: np.ndarray
+    pieces: Sequence[np.ndarray],
+    names: Sequence[str],
+    targets: np.ndarray,
+    groups: np.ndarray,
+    tests: Iterable[np.ndarray],
 ) -> np.ndarray:
+    """For each mask in `tests`, what a model trained on the other pieces says of those."""
     result = np.zeros(targets.shape)
-    for held in folds(groups):
+    for held in tests:
         model = fit_emotion(list(compress(pieces, ~held)), names, targets[~held], groups[~held])
         result[held] = model.probabilities(list(compress(pieces, held)))
     return result
@@ -72,8 +78,9 @@ def _fit_space(pieces: Sequence[np.ndarray]) -> Space:
     clips, shares = np.concatenate(pieces), np.concatenate([np.full(len(rows), 1 / len(rows)) for rows in pieces])
     covariance = np.cov(clips, rowvar=False, aweights=shares)
     spread = np.sqrt(np.diag(covariance)) + 1e-6
-    _, axes = np.linalg.eigh(covariance / np.outer(spread, spread))
-    return Space(np.average(clips, axis=0, weights=shares), spread, axes[:, -COMPONENTS:], BLUR)
+    scales = FEATURE_WEIGHTS / spread
+    axes = np.linalg.eigh(covariance * np.outer(scales, scales))[1][:, -COMPONENTS:]
+    return Space(np.average(clips, axis=0, weights=shares), spread, axes * FEATURE_WEIGHTS[:, None], BLUR)
 
 
 def _sides(names: Sequence[str], targets: np.ndarray) -> np.ndarray:
@@ -85,13 +92,23 @@ def _sides(names: Sequence[str], targets: np.ndarray) -> np.ndarray:
     return present.astype(int) - np.where(np.array(names) == BACKGROUND, absent, absent & calm)
 
 
-def _fit_machines(gram: np.ndarray, sides: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    weights, offsets = np.zeros(sides.shape), np.zeros(sides.shape[1])
-    for machine, side in enumerate(sides.T):
-        if side.max() > 0 > side.min():
-            used = np.flatnonzero(side)
-            fitted = SVC(C=PENALTY, kernel="precomputed", class_weight="balanced").fit(
-                gram[np.ix_(used, used)], side[used]
-            )
-            weights[used[fitted.support_], machine], offsets[machine] = fitted.dual_coef_[0], fitted.intercept_[0]
-    return weights, offsets
+def _fit_first_level(gram: np.ndarray, names: Sequence[str], targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    machines = [_fit_margin(gram, side) for side in _sides(names, targets).T]
+    weights, offsets = zip(*machines, *(_fit_degrees(gram, target) for target in targets.T), strict=True)
+    return np.column_stack(weights), np.array(offsets)
+
+
+def _fit_margin(gram: np.ndarray, side: np.ndarray) -> tuple[np.ndarray, float]:
+    weights, used = np.zeros(len(side)), np.flatnonzero(side)
+    if not side.max() > 0 > side.min():
+        return weights, 0.0
+    fitted = SVC(C=PENALTY, kernel="precomputed", class_weight="balanced").fit(gram[np.ix_(used, used)], side[used])
+    weights[used[fitted.support_]] = fitted.dual_coef_[0]
+    return weights, fitted.intercept_[0]
+
+
+def _fit_degrees(gram: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, float]:
+    weights, used = np.zeros(len(target)), np.flatnonzero(np.isfinite(target))
+    mean = target[used].sum() / max(len(used), 1)
+    weights[used] = np.linalg.solve(gram[np.ix_(used, used)] + RIDGE * np.eye(len(used)), target[used] - mean)
+    return weights, mean

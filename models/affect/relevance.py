@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-MOST_CENTRES = 200
+MOST_CENTRES = 40
 WIDTH = 4.0  # of a radial function, squared, in variances of an input
 ROUNDS = 60
 NEWTON_STEPS = 2  # each round starts from the weights of the last

@@ -11,6 +11,9 @@ def analyse(
     files: Annotated[list[Path], typer.Argument(help="Videos or music.")],
     live: Annotated[bool, typer.Option("--live", help="Use only what was known at each moment, as in a show.")] = False,
     plot: Annotated[Path | None, typer.Option(metavar="OUT.png", help="Also draw what was found.")] = None,
+    model: Annotated[
+        Path | None, typer.Option(help="Made by `terpsi train emotion`; by default the one in use.")
+    ] = None,
     as_json: JsonOption = False,
 ) -> None:
     """Say what Terpsi sees and hears: the dancer's pulse and energy, the music's tempo, key and emotions."""
@@ -19,10 +22,10 @@ def analyse(
 
     if plot:
         check_plot(plot, files)
-    model, drawn, refused = read_emotion_model(), [], False
+    emotion_model, drawn, refused = read_emotion_model(model), [], False
     for file in files:
         try:
-            findings = analyse_file(file, model, live)
+            findings = analyse_file(file, emotion_model, live)
         except Refusal as refusal:
             say(str(refusal))
             refused = True
