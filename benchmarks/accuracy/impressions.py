@@ -11,7 +11,7 @@ from live.files.patches import SHIPPED, read_patch
 from live.files.sentence_model import SentenceModel
 from models.variation.impression.average import SCALES, Average, sigmoid, standardised
 from models.variation.impression.fit import fit_listeners
-from models.variation.impression.prose import read_by_model, read_by_words, scenes_of
+from models.variation.impression.prose import read_by_model, read_by_words
 from models.variation.impression.scenes import SceneNetwork
 from models.variation.impression.words import Lexicon, Rules
 from models.variation.scene import Scene
@@ -110,12 +110,8 @@ def stories(split: str) -> dict[str, np.ndarray]:
         "sentence model": read_by_model(lexicon, texts, SentenceModel().embed),
         "word rules": read_by_words(lexicon, texts),
     }
-    results = {}
-    for name, readings in readers.items():
-        scenes = [scenes_of(lexicon, [text], [reading])[0] for text, reading in zip(texts, readings, strict=True)]
-        moods = np.array([(mood.happy, mood.violent) for mood in map(SceneNetwork(lexicon).mood, scenes)])
-        results[name] = (sides * (moods - 0.5) > 0).mean(axis=0)
-    return results
+    rated = [SCALES.index("happy"), SCALES.index("violent")]
+    return {name: (sides * [each.odds[rated] for each in read] > 0).mean(axis=0) for name, read in readers.items()}
 
 
 if __name__ == "__main__":

@@ -24,11 +24,8 @@ from models.synth.synth import Synth
 
 def measures(name: str) -> dict[str, float]:
     notes = range(INSTRUMENTS[name].lowest, INSTRUMENTS[name].highest + 1, 4)
-    tune = [
-        each
-        for at in range(8)
-        for each in ((at / 2, on(middle(name) + at - 4)), (at / 2 + 0.45, off(middle(name) + at - 4)))
-    ]
+    scale = enumerate(range(middle(name) - 4, middle(name) + 4))
+    tune = [each for at, note in scale for each in ((at / 2, on(note)), (at / 2 + 0.45, off(note)))]
     return {
         "cents out of tune": max(abs(cents_off(solo(name, [(0, on(note))], 1.5), note)) for note in notes),
         "dB of aliasing": max(stray_db(name, note) for note in notes),

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from msgspec.structs import astuple
-
 from live.files.profile import read_scene_network
 from live.files.sentence_model import SentenceModel
 from live.files.story import read_story
@@ -35,8 +33,6 @@ def draft_cues(story_path: Path) -> Draft:
     except Refusal as refusal:
         readings = read_by_words(network.lexicon, paragraphs)
         remark = f"{refusal} These moods come from single words, which miss much, so check each cue."
-    cues = (
-        DraftCue(name, scene, Mood(*(round(value, 2) for value in astuple(network.mood(scene)))))
-        for name, scene in zip(names, scenes_of(network.lexicon, paragraphs, readings), strict=True)
-    )
-    return Draft(tuple(cues), remark)
+    scenes = scenes_of(network.lexicon, paragraphs, readings)
+    moods = [network.mood(scene, reading.odds) for scene, reading in zip(scenes, readings, strict=True)]
+    return Draft(tuple(map(DraftCue, names, scenes, moods)), remark)

@@ -1,5 +1,7 @@
 """What every instrument promises."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from platformdirs import user_config_path
@@ -141,3 +143,11 @@ def test_a_faulty_instrument_is_refused_by_name(tmp_path, text, cause):
     (tmp_path / "instruments" / "mine.toml").write_text(text)
     with pytest.raises(Refusal, match=f"mine.toml.*{cause}"):
         read_instruments(tmp_path)
+
+
+def test_the_reference_lists_every_instrument_and_its_example_plays(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "instruments.md").read_text()
+    assert all(f"`{name}` {INSTRUMENTS[name].program}" in page for name in PITCHED)
+    (tmp_path / "instruments").mkdir()
+    (tmp_path / "instruments" / "bell.toml").write_text(page.split("```")[1].removeprefix("toml"))
+    assert level_db(play(Synth(read_instruments(tmp_path), RATE), [(0, bytes([0xC0, 14])), (0, on(72))], 0.5)) > -30

@@ -1,7 +1,7 @@
 """From paragraphs of a story to scenes.
 
 A reader says what mood a paragraph has and how much it suggests each rule. The scene is then the emotion and action
-that are most suggested and together come nearest to that mood. With a sentence model, the mood is a ridge regression
+that are most suggested and agree best with that mood. With a sentence model, the mood is a ridge regression
 from the model's vectors to the rules, fitted on the rules' own words, so a paragraph need not use any of them.
 """
 
@@ -19,7 +19,8 @@ FRAME = "It was {}, and they all knew it."  # a word alone lies far from any sen
 RIDGE = 1.0
 PARAGRAPH_GAIN = 1.5  # a paragraph is about many things, so it leans less than one word does
 SIMILARITY_WEIGHT = 10  # a cosine of 0.1 suggests a rule as much as one of its words does
-MOOD_WEIGHT = 0.5  # of each squared step in log odds from the paragraph's mood
+AGREEMENT_WEIGHT = 2  # and a rule that leans just as the paragraph does, as much as two
+LEAST_SCORE = 2.5  # below it a field stays empty, which is better than a wrong word
 PIECE_LETTERS = 600
 MOST_CHARACTERS = 3
 ADJECTIVES = {"old", "young"}  # they describe a character, but do not show that there is one
@@ -46,7 +47,8 @@ def read_by_model(lexicon: Lexicon, paragraphs: Sequence[str], embed: Embed) -> 
     vectors, odds = embed([FRAME.format(word) for own in words for word in own]), lexicon.odds[owners]
     vectors -= vectors.mean(axis=0)
     slopes = np.linalg.solve(vectors.T @ vectors + RIDGE * np.eye(vectors.shape[1]), vectors.T @ odds)
-    typical = _unit(np.array([vectors[owners == owner].mean(axis=0) for owner in range(len(words))]))
+    typical = np.array([_unit(embed(own).mean(axis=0)) for own in words])
+    typical = _unit(typical - typical.mean(axis=0))
 
     def read(text: str) -> Reading:
         vector = _unit(embed(textwrap.wrap(text, PIECE_LETTERS)).mean(axis=0))
@@ -72,24 +74,18 @@ def _places(violence: list[float]) -> list[str]:
 
 
 def _scene(lexicon: Lexicon, text: str, reading: Reading, place: str) -> Scene:
-    emotions, emotion_odds, emotion_support = _choices(lexicon, reading, "emotion")
-    actions, action_odds, action_support = _choices(lexicon, reading, "action")
-    gaps = np.square(emotion_odds[:, None] + action_odds - reading.odds).sum(axis=2)
-    emotion, action = divmod(np.argmax(emotion_support[:, None] + action_support - MOOD_WEIGHT * gaps), len(actions))
+    scores = reading.support + AGREEMENT_WEIGHT * _unit(lexicon.odds) @ _unit(reading.odds)
+
+    def best(field: str) -> str:
+        score, name = max((scores[sense.row], sense.name) for sense in lexicon.senses if sense.field == field)
+        return name if score >= LEAST_SCORE else ""
+
     people = {
         sense.name: word
         for word, sense, degree in lexicon.mentions(text, "emotion")
         if sense and sense.field == "characters" and degree > 0 and word not in ADJECTIVES
     }
-    return Scene(emotions[emotion], tuple(people.values())[:MOST_CHARACTERS], actions[action], place)
-
-
-def _choices(lexicon: Lexicon, reading: Reading, field: str) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The names, odds and support of the rules that could fill a field. If none could, it stays empty."""
-    rows = [row for row, sense in enumerate(lexicon.senses) if sense.field == field and reading.support[row] > -np.inf]
-    if not rows:
-        return [""], np.zeros((1, len(SCALES))), np.zeros(1)
-    return [lexicon.senses[row].name for row in rows], lexicon.odds[rows], reading.support[rows]
+    return Scene(best("emotion"), tuple(people.values())[:MOST_CHARACTERS], best("action"), place)
 
 
 def _counts(lexicon: Lexicon, text: str) -> np.ndarray:
@@ -101,4 +97,4 @@ def _counts(lexicon: Lexicon, text: str) -> np.ndarray:
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9)
