@@ -4,11 +4,11 @@ from collections import deque
 
 from msgspec.structs import replace
 
-from live.messages import Composed, Message, Position
+from live.messages import Composed, Direction, Message, Position
 from models.variation.score import Bar
 
 SHOWN_BEHIND, SHOWN_AHEAD = 3, 4
-KEPT_COMPOSED, KEPT_PLAYED = 64, 64
+KEPT_PLAYED = 64
 
 
 class Roll:
@@ -22,16 +22,20 @@ class Roll:
     def hear(self, message: Message) -> None:
         match message:
             case Composed(passage, index, bar):
-                self._composed.pop((passage, index), None)
                 self._composed[passage, index] = bar
-                if len(self._composed) > KEPT_COMPOSED:  # A standby cue's first bar may wait a long time.
-                    del self._composed[min(self._composed, key=lambda place: place[1] == 0)]
-            case Position(notes_passage=int(passage), bar=index, tempo_bpm=tempo_bpm):
-                if (passage, index) != self._place and (played := self._composed.get((passage, index))):
-                    if passage != self._place[0]:
-                        self._played.clear()
-                    self._place = (passage, index)
+            case Direction(playing, ready):
+                alive = {self._place[0], *(each.id for each in (playing, *ready) if each)}
+                self._composed = {place: bar for place, bar in self._composed.items() if place[0] in alive}
+            case Position(notes_passage=int(passage), bar=index, tempo_bpm=tempo_bpm) if (
+                passage,
+                index,
+            ) != self._place:
+                if passage != self._place[0]:
+                    self._played.clear()
+                self._place = (passage, index)
+                if played := self._composed.get(self._place):
                     self._played.append(replace(played, tempo_bpm=tempo_bpm or played.tempo_bpm))
+                self._composed.pop((passage, index - SHOWN_BEHIND - 1), None)
 
     def around(self, position: Position) -> dict[int, Bar]:
         indices = range(position.bar - SHOWN_BEHIND, position.bar + SHOWN_AHEAD + 1)

@@ -53,17 +53,21 @@ class Port:
         if time.monotonic() < self._look_at_s:
             return
         if not self.client or (self._name != VIRTUAL and self._full_name not in self.client.get_ports()):
-            self.client = None
+            if self.client:
+                self.client.delete()
+            self.client, clients = None, _clients(self._kind, self._own_name)
             try:
-                self._opened(client := self._open())
-                self.client = client
+                self.client = self._open(clients)
                 self._troubles.pop("midi", None)
             except Refusal as refusal:
                 self._troubles["midi"] = str(refusal)
+            for unused in (client for client in clients if client is not self.client):
+                unused.delete()  # RtMidi never frees one by itself, and JACK has room for only so many.
+            if self.client:
+                self._opened(self.client)
         self._look_at_s = time.monotonic() + (LOOK_S if self.client else SEARCH_S)
 
-    def _open(self) -> Any:
-        clients = _clients(self._kind, self._own_name)
+    def _open(self, clients: list[Any]) -> Any:
         try:
             if self._name == VIRTUAL:
                 return clients[0].open_virtual_port(CLIENT)

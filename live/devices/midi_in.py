@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+import psutil
 import rtmidi
 
 from live.devices.midi import Port
@@ -12,8 +13,8 @@ CLIENT = "Terpsi control"  # not the output's name, which JACK would give to whi
 
 class MidiInput:
     def __init__(self, name: str, troubles: dict[str, str], hears_clock: bool) -> None:
-        self._hears_clock = hears_clock
-        self._port = Port(rtmidi.MidiIn, name, troubles, self._hear_more, CLIENT)
+        self._hears_clock, self._threads = hears_clock, 0
+        self._port = Port(rtmidi.MidiIn, name, troubles, self._set_up, CLIENT)
         self._port.keep_open()
 
     def read(self) -> Iterator[bytes]:
@@ -22,5 +23,10 @@ class MidiInput:
         while self._port.client and (timed := self._port.client.get_message()):
             yield bytes(timed[0])
 
-    def _hear_more(self, client: Any) -> None:
+    def is_dead(self) -> bool:
+        """When JACK dies its ports are still listed, and the only sign is that its client's thread ends."""
+        return bool(self._port.client) and psutil.Process().num_threads() < self._threads
+
+    def _set_up(self, client: Any) -> None:
         client.ignore_types(sysex=False, timing=not self._hears_clock)
+        self._threads = psutil.Process().num_threads() if client.get_current_api() == rtmidi.API_UNIX_JACK else 0

@@ -46,5 +46,8 @@ def keep_phrase(billing: Billing, bars: Sequence[Bar]) -> str:
     if is_shipped(show):
         return f"The phrase is kept as {out}; a show of your own can play it."
     keys = {"name": f"Kept {out.stem.replace('-', ' ')}", "play": f"{KEPT}/{out.name}"}
-    save_show(billing, lambda text: with_cue_added(text, keys))
+    try:
+        save_show(billing, lambda text: with_cue_added(text, keys))
+    except Refusal as refusal:
+        raise Refusal(f"The phrase is kept as {out}, but has no cue: {refusal}") from refusal
     return f"The phrase is kept as {keys['play']} and pinned as the last cue."

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import termios
 import threading
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -63,16 +63,21 @@ def test_oscsend_runs_a_show_and_other_programs_hear_of_it(tmp_path, start_show,
     wait_for(lambda: 'There is no cue "99"' in show.said)
 
 
-def test_show_control_and_a_learnt_pad_run_a_show_through_jack(tmp_path, jack, start_show):
+@contextmanager
+def lighting_desk(jack):
     command, pipes = [sys.executable, Path(__file__).with_name("sender.py")], subprocess.PIPE
     with subprocess.Popen(command, env=os.environ | jack.environment, stdin=pipes, stdout=pipes, text=True) as desk:
-        assert desk.stdout.readline() == "ready\n"
+        try:
+            assert desk.stdout.readline() == "ready\n"
+            yield lambda *lines: print(*lines, sep="\n", file=desk.stdin, flush=True)
+        finally:
+            desk.kill()
+
+
+def test_show_control_and_a_learnt_pad_run_a_show_through_jack_and_outlive_it(tmp_path, jack, start_show):
+    with lighting_desk(jack) as send:
         show = start_show(write_show(tmp_path), "--midi-in", "desk", *FREE_PORTS, environment=jack.environment)
         operator = Operator(lambda: show.said)
-
-        def send(*lines):
-            print(*lines, sep="\n", file=desk.stdin, flush=True)
-
         send("F0 7F 01 02 10 01 F7", "F0 7F 01 02 10 01 39 39 F7", "F0 7F 01 02 10 01 32 35 2E 35 F7")
         wait_for(lambda: show.cues() == ["1", "25.5"])
         assert "refusal" not in operator.ask("learn", "go")
@@ -80,6 +85,23 @@ def test_show_control_and_a_learnt_pad_run_a_show_through_jack(tmp_path, jack, s
         wait_for(lambda: show.events("pause"))
         assert show.cues() == ["1", "25.5", "26"]
         assert wait_for(read_bindings) == {"note 60 on channel 1": ("go",)}
+        jack.close()
+    wait_for(lambda: not operator.health()["ok"])
+    jack.start()
+    with lighting_desk(jack) as send:
+        wait_for(lambda: send("F0 7F 01 02 10 01 32 F7") or show.cues()[3:4] == ["2"])
+        wait_for(lambda: operator.health()["ok"])
+
+
+def test_midi_clock_comes_in_at_the_port_that_terpsi_offers(tmp_path, jack, start_show):
+    (tmp_path / "show.toml").write_text('autostart = true\n[devices]\nmidi_clock = "in"\n[[cue]]\nnumber = "1"')
+    show = start_show("show.toml", *FREE_PORTS, environment=jack.environment)
+    patch = ["jack_connect", "desk:out", "Terpsi control:Terpsi"]
+    with lighting_desk(jack) as send:
+        wait_for(lambda: subprocess.run(patch, env=os.environ | jack.environment, capture_output=True).returncode == 0)
+        wait_for(lambda: send("F8", "FC") or show.events("pause"))
+        send("FB")
+        wait_for(lambda: show.events("resume"))
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ function meant(event) {
 
 addEventListener("keydown", (event) => {
   const key = meant(event);
+  if (event.repeat && event.target.matches("button")) event.preventDefault(); // Enter held on GO is one cue too.
   if (!key) return;
   event.preventDefault();
   if (!event.repeat) press(key);

@@ -13,10 +13,10 @@ POLL_S = 0.003
 
 
 def work(host: Host) -> None:
-    host.device = named = host.assignment.device
+    host.device = host.assignment.device or VIRTUAL
     follows_clock = host.assignment.show.devices.midi_clock == "in"
-    port, follower = MidiInput(named or VIRTUAL, host.troubles, follows_clock), ClockFollower()
-    if host.troubles and not named and not follows_clock:
+    port, follower = MidiInput(host.device, host.troubles, follows_clock), ClockFollower()
+    if host.troubles and not host.assignment.device and not follows_clock:
         return
     host.ready(Node())
     beat_s = 0.0
@@ -28,5 +28,7 @@ def work(host: Host) -> None:
                 host.link.publish(MidiIn(data))
         if time.monotonic() - beat_s >= BEAT_S:
             beat_s = time.monotonic()
+            if port.is_dead():
+                raise OSError("JACK has stopped, and its library cannot be trusted to open the port again")
             host.beat()
         time.sleep(POLL_S)
