@@ -31,8 +31,9 @@ AMONG = 40
 def report(name: str, scores: np.ndarray) -> None:
     """Over every way of drawing the 39 others."""
     above = np.ceil(own_ranks(scores)) - 1
-    first, five = (hypergeom.cdf(top - 1, len(scores) - 1, above, AMONG - 1).mean() for top in (1, 5))
-    print(f"{name:50} first {first:.3f}   top 5 {five:.3f}")
+    others = np.isfinite(scores).sum(axis=1) - 1
+    first, five = (hypergeom.cdf(top - 1, others, above, AMONG - 1).mean() for top in (1, 5))
+    print(f"{name:66} first {first:.3f}   top 5 {five:.3f}")
 
 
 def ranker_of(pieces: list, space: Space | None) -> Ranker:
@@ -53,7 +54,7 @@ def main() -> None:
         dances.append(describe_dance(frames, music, model))
         pieces.append(describe_piece(music, model))
 
-    print(f"{'chance':50} first {1 / AMONG:.3f}   top 5 {5 / AMONG:.3f}")
+    print(f"{'chance':66} first {1 / AMONG:.3f}   top 5 {5 / AMONG:.3f}")
     untrained = ranker_of(pieces, None)
     report("recommend, with no learning", scores := np.array([untrained.score(query).totals for query in queries]))
     for song in np.unique(songs):
@@ -65,7 +66,7 @@ def main() -> None:
 
     lessons = lessons_of(dances)
     for name, scores in held_out_scores(replace(lessons, songs=songs[lessons.takes]), lambda *_: None).items():
-        report(f"by segments: {name}", scores)
+        report(f"two songs held out: {name}", scores)
 
 
 if __name__ == "__main__":

@@ -84,7 +84,7 @@ def measure(count: int) -> None:
         assert library.ranker.space and stand.suggestions[-1].track_count == count
         mean_ms, slow_ms = 1000 * np.mean(stand.ticks_s), 1000 * np.quantile(stand.ticks_s, 0.99)
         print(
-            f"{count:,} tracks and segments: a step takes {mean_ms:.2f} ms, p99 {slow_ms:.2f} ms; opens in {open_s:.2f} s;"
+            f"{count:,} tracks and segments: a step {mean_ms:.2f} ms, p99 {slow_ms:.2f} ms; opens in {open_s:.2f} s;"
             f" holds {held_bytes / 1e6:.0f} MB; the job that names a track takes {1000 * hear_s:.0f} ms;"
             f" refits in {fit_s:.1f} s; the file has {catalogue.stat().st_size / 1e6:.0f} MB"
         )

@@ -29,5 +29,5 @@ def evaluate_catalogue(catalogue: Path, plot: Path, progress: Progress) -> tuple
             panel.bar_label(panel.barh(list(methods), values), fmt="%.2f", padding=2)
             panel.set(title=title, xlim=(0, 1.2 * max(1, *values)))
         panels[0].invert_yaxis()
-        figure.suptitle(f"Each take's own music among {takes}, with its song held out")
+        figure.suptitle(f"{takes} takes, each ranking the music held out with its own")
     return takes, methods

@@ -7,7 +7,7 @@ import numpy as np
 
 from models.retrieval.fit import MOST_LANDMARKS, MOST_TRIED, SEQUENCE_PAIRINGS, Grams, Trial, fit_learned
 from models.retrieval.learned import Space
-from models.retrieval.lessons import Lessons, own_ranks
+from models.retrieval.lessons import FOLDS, Lessons, own_ranks
 from models.retrieval.prior import PLACE_UNIT
 
 PAPER_REGULARISATION = 0.1
@@ -25,16 +25,21 @@ class Figures(NamedTuple):
 
 
 def evaluate(lessons: Lessons, progress: Callable[[int, int], None]) -> tuple[int, dict[str, Figures]]:
-    """The number of takes, each of which ranks the music of all, and every method's figures."""
+    """The number of takes, and every method's figures."""
     lessons = lessons.thinned(MOST_TRIED)
     songs = lessons.songs[lessons.firsts]
     methods = held_out_scores(lessons, progress)
-    return len(songs), {"chance": _chance(songs), **{name: _figures(each, songs) for name, each in methods.items()}}
+    chance = _chance(songs, np.isfinite(methods["full model"]).sum(axis=1))
+    return len(songs), {"chance": chance, **{name: _figures(each, songs) for name, each in methods.items()}}
 
 
 def held_out_scores(lessons: Lessons, progress: Callable[[int, int], None]) -> dict[str, np.ndarray]:
-    """For each method, (takes of dancing, takes of music)."""
-    prior, folds = lessons.prior(), lessons.held_out()
+    """For each method, (takes of dancing, takes of music).
+
+    A take ranks only the music held out with it, two songs or more where there are enough. The rest scores minus
+    infinity: a model treats music that it was fitted to differently, which would give the held-out song away.
+    """
+    prior, folds = lessons.prior(), lessons.held_out(int(np.clip(len(set(lessons.songs)) // 2, 2, FOLDS)))
     paper, full = {name: np.zeros_like(prior) for name in PAPER_METHODS}, prior.copy()
     for done, held_out in enumerate(folds):
         progress(done, len(folds))
@@ -48,7 +53,8 @@ def held_out_scores(lessons: Lessons, progress: Callable[[int, int], None]) -> d
             full[held_out] += space.directions(lessons.only(held_out).movements) @ places.T
     progress(len(folds), len(folds))
     methods = {"tempo alone": _tempo_alone(lessons), **paper, "untrained prior": prior, "full model": full}
-    return {name: lessons.by_take(scores) for name, scores in methods.items()}
+    together = np.any([np.outer(fold[lessons.firsts], fold[lessons.firsts]) for fold in folds], axis=0)
+    return {name: np.where(together, lessons.by_take(scores), -np.inf) for name, scores in methods.items()}
 
 
 def _tempo_alone(lessons: Lessons) -> np.ndarray:
@@ -66,8 +72,8 @@ def _figures(scores: np.ndarray, songs: np.ndarray) -> Figures:
     return Figures(float(np.mean(ranks <= 1)), float(np.mean(ranks <= 5)), float(np.median(ranks)), float(found.mean()))
 
 
-def _chance(songs: np.ndarray) -> Figures:
-    count, draws = len(songs), np.arange(min(3, len(songs)))
-    others = (songs[:, None] != songs).sum(axis=1, keepdims=True)
-    missed = np.prod(np.maximum(others - draws, 0) / (count - draws), axis=1)
-    return Figures(1 / count, min(5 / count, 1), (count + 1) / 2, float(1 - missed.mean()))
+def _chance(songs: np.ndarray, candidates: np.ndarray) -> Figures:
+    others, draws = candidates - (songs[:, None] == songs).sum(axis=1), np.arange(3)[:, None]
+    missed = np.prod(np.maximum(others - draws, 0) / np.maximum(candidates - draws, 1), axis=0)
+    first, five = (float(np.minimum(top / candidates, 1).mean()) for top in (1, 5))
+    return Figures(first, five, float(np.median(candidates + 1)) / 2, float(1 - missed.mean()))

@@ -40,9 +40,9 @@ class Lessons:
         kept = takes[np.linspace(0, len(takes) - 1, min(len(takes), len(takes) * most // len(self))).astype(int)]
         return self.only(np.isin(self.takes, kept))
 
-    def held_out(self) -> list[np.ndarray]:
+    def held_out(self, count: int = FOLDS) -> list[np.ndarray]:
         """A mask for each fold. No song is in two."""
-        folds = np.unique(self.songs, return_inverse=True)[1] % FOLDS
+        folds = np.unique(self.songs, return_inverse=True)[1] % count
         return [folds == fold for fold in np.unique(folds)]
 
     @cached_property

@@ -18,6 +18,7 @@ GESTURE_SIZE = FLOW_ROWS * FLOW_COLUMNS * 2
 GESTURE_GAIN = 80  # a byte then holds the root of 2.5 body heights a second
 LEAST_SPEED = 0.02  # body heights a second; less is sensor noise
 USUAL_JERK = 0.25  # change of speed from step to step, as a share of the speed, that reads as half sharp
+LEAST_CONFIDENCE = 0.08  # in a pulse, for music to be sped up or slowed down to it
 _NO_FLOW = (0.0,) * GESTURE_SIZE
 
 
@@ -65,14 +66,15 @@ def describe_movement(frames: Sequence[MotionFrame]) -> Movement:
     pace = sizes.sum(axis=(1, 2, 3))
     jerk = np.abs(np.diff(pace)).sum() / (pace.sum() + 1)
     manner = Manner(
-        float(energy.mean()),
+        float(np.sqrt(energy.mean())),  # Social dancing then meets dance music, a little above the middle.
         summary.pulse_confidence,
         float(jerk / (jerk + USUAL_JERK)),
         float(sizes[..., 1].sum() / (pace.sum() + 1)),
         float(sizes[:, : FLOW_ROWS // 2].sum() / (pace.sum() + 1)),
         float(min(np.abs(travel).mean() / (speed.mean() + LEAST_SPEED), 1)),
     )
-    return Movement(first_step, gestures, summary.rhythm, manner, summary.pulse_bpm)
+    pulse_bpm = summary.pulse_bpm if summary.pulse_confidence >= LEAST_CONFIDENCE else None
+    return Movement(first_step, gestures, summary.rhythm, manner, pulse_bpm)
 
 
 def gestures_of(frames: Sequence[MotionFrame]) -> tuple[int, np.ndarray]:

@@ -8,13 +8,14 @@ import numpy as np
 
 from models.features.rhythm import TEMPI_BPM
 
-FINE_STEPS_PER_OCTAVE = 288
-FINE_TEMPI_BPM = 40 * 2 ** (np.arange(round(2.7 * FINE_STEPS_PER_OCTAVE)) / FINE_STEPS_PER_OCTAVE)  # to 260
+_OCTAVE = 288  # steps
+FINE_TEMPI_BPM = 40 * 2 ** (np.arange(round(2.7 * _OCTAVE)) / _OCTAVE)  # to 260
 NO_TEMPO = len(FINE_TEMPI_BPM)
 
 DANCED_LEVELS = {1 / 4: 0.25, 1 / 2: 0.6, 1: 1.0, 2: 0.5}
 PLAYED_LEVELS = {1 / 2: 0.5, 1: 1.0, 2: 1.0, 4: 0.5}
 USUAL_TEMPI_BPM = (75, 150)
+MISCOUNTED = 0.7  # of the fit at half or double, since a track may have been counted at the wrong one
 FAINTEST_PEAK = 0.3  # above the level of 1 that noise has
 CLEAREST_PEAK = 6.0
 STRETCH_OCTAVES, STRETCH_SHARE = 0.12, 0.2  # a tempo that is merely near would fit at another speed
@@ -33,14 +34,14 @@ def _comb(levels: dict[float, float]) -> np.ndarray:
 
 
 _DANCED, _PLAYED = _comb(DANCED_LEVELS), _comb(PLAYED_LEVELS)
-_STRETCH = np.exp(-0.5 * np.linspace(-3, 3, 2 * round(3 * STRETCH_OCTAVES * FINE_STEPS_PER_OCTAVE) + 1) ** 2)
+_STRETCH = np.exp(-0.5 * np.linspace(-3, 3, 2 * round(3 * STRETCH_OCTAVES * _OCTAVE) + 1) ** 2)
 _STRETCH /= _STRETCH.sum()
 _USUAL = np.searchsorted(FINE_TEMPI_BPM, USUAL_TEMPI_BPM)
 
 
 def tempo_steps(tempi_bpm: np.ndarray) -> np.ndarray:
     """Each tempo's place among `FINE_TEMPI_BPM`, and `NO_TEMPO` for 0."""
-    steps = FINE_STEPS_PER_OCTAVE * np.log2(np.maximum(tempi_bpm, 1) / FINE_TEMPI_BPM[0])
+    steps = _OCTAVE * np.log2(np.maximum(tempi_bpm, 1) / FINE_TEMPI_BPM[0])
     return np.where(tempi_bpm > 0, np.rint(steps).clip(0, NO_TEMPO - 1), NO_TEMPO).astype(np.uint16)
 
 
@@ -51,6 +52,8 @@ def tempo_fits(dance_rhythm: np.ndarray) -> np.ndarray:
     exact = _DANCED @ (dance_rhythm - 1).astype(np.float32)
     near = np.convolve(np.maximum(exact, 0) ** 2, _STRETCH, "same") ** 0.5
     fits = (1 - STRETCH_SHARE) * exact + STRETCH_SHARE * 2 * near
+    halves, doubles = np.pad(fits[:-_OCTAVE], (_OCTAVE, 0), "minimum"), np.pad(fits[_OCTAVE:], (0, _OCTAVE), "minimum")
+    fits = np.maximum(fits, MISCOUNTED * np.maximum(halves, doubles))
     return np.append(fits / max(fits.max(), FAINTEST_PEAK), 0).astype(np.float32)
 
 

@@ -25,5 +25,5 @@ def evaluate(
         print_json({"file": str(catalogue), "takes": takes, "methods": figures})
     else:
         rows = [(name, f"{a:.2f}", f"{b:.2f}", f"{rank:g}", f"{c:.2f}") for name, (a, b, rank, c) in methods.items()]
-        print_table(f"Each take's own music among {takes}", COLUMNS, rows)
+        print_table(f"{takes} takes, each ranking the music held out with its own", COLUMNS, rows)
     say(f"The plot is in {plot}.")
