@@ -10,6 +10,7 @@ from models.features.motion.sight.reel import SPAN_S
 
 DELAY_S = 0.03  # from a hit to the picture that shows it
 
+_WEIGHTS = np.array([1.0, 0.6, 1.0, 1.1])  # by heading: the top of a bounce is no hit
 _LEAST_LOSS = 0.08  # body heights a second
 _FULL_LOSS = 0.8
 _LEAST_SHARE = 0.35  # of the movement just before, and of the usual
@@ -34,7 +35,7 @@ class Accents:
         while len(flows) > 2 and flow.time_s - flows[1].time_s > 0.9 * SPAN_S:
             flows.popleft()
         had = flows[0].headings
-        loss = float(np.maximum(had - flow.headings, 0).sum())
+        loss = float(np.maximum(had - flow.headings, 0) @ _WEIGHTS)
         needed = max(_LEAST_LOSS, _SURPRISE * self._usual_loss, _LEAST_SHARE * max(self._usual_speed, had.sum()))
         share = -math.expm1(-step_s / _MEMORY_S)
         self._usual_loss += (loss - self._usual_loss) * share

@@ -7,7 +7,7 @@ import cv2
 from models.features.motion.accent import Accents
 from models.features.motion.box import Box
 from models.features.motion.calibration import Calibration
-from models.features.motion.flow import Flow, FlowMeter
+from models.features.motion.flow import Flow, measure_flow
 from models.features.motion.frame import MotionFrame
 from models.features.motion.presence import Presence
 from models.features.motion.pulse.tracker import PulseTracker
@@ -26,7 +26,7 @@ _DOUBT_S = 0.06  # for which a doubtful start must last; a switched lamp or an e
 class Watch:
     def __init__(self, first: Pyramid, zone: Rectangle, calibration: Calibration) -> None:
         self._zone, self._calibration = zone, calibration
-        self._reel, self._meter, self._accents, self._tracker = Reel(), FlowMeter(), Accents(), PulseTracker()
+        self._reel, self._accents, self._tracker = Reel(), Accents(), PulseTracker()
         self._box, self._presence = Box(first.stage.shape), Presence(first.time_s, first.stage)
         self._time_s, self._moved_s, self._stirred_s = first.time_s, -math.inf, math.inf
 
@@ -79,4 +79,4 @@ class Watch:
             self._box.follow(pair.change, step_s)
         elif not self._presence.present:
             return Flow.none(pair.middle_s)
-        return self._meter.measure(pair, self._box)
+        return measure_flow(pair, self._box)

@@ -9,14 +9,15 @@ import numpy as np
 
 from models.features.motion.pulse.signals import RATE_HZ
 
-_LOST = np.array([1.0, 0.5, 1.0, 1.5])  # weight of movement lost to the right, upward, to the left and downward
-_GAINED = np.array([0.6, 0.9, 0.6, 0.3])
+_LOST = np.array([1.0, 0.55, 1.0, 1.45])  # weight of movement lost to the right, upward, to the left and downward
+_GAINED = np.array([0.85, 1.25, 0.85, 0.45])
 _MEMORY_S = 3.0
 _OVERTONES = np.arange(1, 7)  # of two beats
+_ROUNDING = np.array([1, 1, 0.7, 0.5, 0.3, 0.2])  # so that a broad jolt peaks in its middle
 _PLACES = 128
-_FOLD = np.exp(2j * np.pi * np.outer(np.arange(_PLACES) / _PLACES, _OVERTONES))
+_FOLD = _ROUNDING * np.exp(2j * np.pi * np.outer(np.arange(_PLACES) / _PLACES, _OVERTONES))
 _WEAK_BEAT = 0.55  # of the strong one
-_LEAST_REGULAR = 0.45  # share of the jolts' variance in the fold; with less, a weak beat may be chance
+_LEAST_REGULAR = 0.3  # share of the jolts' variance in the fold; with less, a weak beat may be chance
 _SLOWEST_BPM = 55.0
 
 

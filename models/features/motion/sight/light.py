@@ -9,6 +9,7 @@ import numpy as np
 from models.compiled import compiled
 
 _STRIPS = 16  # of each row; each votes for a gain
+_LEAST_VOTES = 4  # fewer may be one figure on a black stage
 _BLACK, _BURNT = 3, 250  # grey levels beyond which a gain cannot be read
 _MOST_LEFT = 0.75  # of a row's difference, for light to count as its cause
 _DIM, _FEATURELESS = 40, 12  # grey levels
@@ -52,7 +53,7 @@ def _median_gains(before: np.ndarray, after: np.ndarray) -> np.ndarray:
                 difference += np.sqrt(abs(new - old))
                 left += np.sqrt(abs(new - gain * old))
         unanimous = (votes[count // 4] > 1) == (votes[3 * count // 4] > 1)
-        if count and unanimous and left < _MOST_LEFT * difference:
+        if count >= _LEAST_VOTES and unanimous and left < _MOST_LEFT * difference:
             gains[row] = gain
     return gains
 
