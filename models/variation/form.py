@@ -37,6 +37,7 @@ class Place(NamedTuple):
     lap: int  # which pass
     bars_left: int | None  # after this one
     closing: bool  # no phrase follows
+    reprise: bool  # it begins as an earlier phrase did, in this pass; in every second pass, the other way round
 
 
 def check_bars(count: int, bars: tuple[int, int] | None, start_bar: int) -> tuple[int, int, int]:
@@ -75,9 +76,15 @@ class Form:
             Phrase(looped[start:end], theme.key, theme.scale, coming[end], theme.pickup_ticks)
             for start, end in pairwise([*self._starts, len(measures)])
         ]
+        first_heard = {measures[start].tones: start for start in reversed(self._starts)}
+        self._reprises = [first_heard[measures[start].tones] < start for start in self._starts]
         self._last_phrase = self._phrases[-1]._replace(measures=measures[self._starts[-1] :])
         last = measures[-1]
-        at_rest = all(each.tick == 0 for each in (*last.tones, *last.chords)) and last.chord_at(0)[0] == theme.key.tonic
+        at_rest = (
+            len(last.chords) == 1
+            and not any(tone.tick for tone in last.tones)
+            and last.chord_at(0)[0] == theme.key.tonic
+        )
         self._total = None if repeat is None else max(repeat, 1) * len(measures) + (not at_rest)
 
     @property
@@ -97,8 +104,9 @@ class Form:
         start = lap * self.bar_count + self._starts[which]
         final = self.repeat is not None and lap >= self.repeat - 1 and which == len(self._phrases) - 1
         phrase = self._last_phrase if final else self._phrases[which]
+        reprise = self._reprises[which] != (lap % 2 == 1)
         bars_left = self._total and self._total - 1 - running
-        return Place(phrase, lap * len(self._phrases) + which, running - start, start, lap, bars_left, final)
+        return Place(phrase, lap * len(self._phrases) + which, running - start, start, lap, bars_left, final, reprise)
 
     def tempered(self, goal: Goal, place: Place) -> Goal:
         """Music that goes round introduces its theme almost plainly, and comes home to it every few minutes."""

@@ -6,6 +6,7 @@ texture at the next bar, and if it is far from the old one, mode, octave, lead a
 """
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Any
@@ -22,6 +23,7 @@ from models.variation.score import Goal
 from models.variation.search.fitness import Fitness
 from models.variation.search.genome import BARS, GENES, genes_of
 from models.variation.search.question import Question, lay_out
+from models.variation.theme import Measure
 from models.vocabulary import Mood
 
 MELODY = {"device", *BARS}
@@ -32,6 +34,7 @@ CAST = {"lead", "second"}
 FIGURE_BARS, CAST_BARS, SECTION_BARS, SECTION_S = 8, 16, 32, 60.0
 NUDGE, SHIFT, WIDE_SHIFT = 0.1, 0.2, 0.35  # changes of mood
 DISTANCE_NUDGE, TEMPO_NUDGE = 0.08, 0.12  # smaller changes are not worth a search
+DEVICE_ROUND = 3  # passes before a phrase may be varied by the same device again
 STYLE_WHIM, STYLE_HABIT = 0.16, 0.12  # against the distance between moods
 JOURNEY_DISTANCE, JOURNEY_SECTIONS = 0.25, 3  # from this distance, every third section lies a fourth away
 
@@ -64,7 +67,8 @@ class Decision:
 class Planner:
     def __init__(self, form: Form, band: Band, seed: int) -> None:
         self._form, self._band, self._seed = form, band, seed
-        self._sung: dict[Any, tuple[Place, Decision]] = {}  # by a phrase's opening bar
+        self._sung: dict[Measure, tuple[Place, Decision]] = {}  # by a phrase's opening bar
+        self._devices: defaultdict[Measure, dict[int, str]] = defaultdict(dict)  # likewise, and by turn in the round
 
     def outdated(self, decision: Decision, goal: Goal, network: ImpressionNetwork, place: Place) -> bool:
         old = decision.goal
@@ -88,10 +92,12 @@ class Planner:
         section = self._section(last, place, goal, random)
         free = self._free(last, section, place, goal, network, random)
         held = {name: value for name, value in genes_of(last.plan).items() if name not in free} if last else {}
-        echo, spent_device = ({"device": PLAIN, **dict.fromkeys(BARS, 0)}, None) if plain else self._echo(place, goal)
+        echo = {"device": PLAIN, **dict.fromkeys(BARS, 0)} if plain else self._echo(place, goal)
+        devices, turn = self._devices[place.phrase.measures[0]], place.lap % DEVICE_ROUND
+        spent = () if echo else tuple(device for lap, device in devices.items() if lap != turn)
         style, transposition = self._band.styles[section.style], self._transposition(section, goal)
         question = Question(
-            self._form, self._band, style, place.phrase, goal, transposition, last.plan if last else None, spent_device
+            self._form, self._band, style, place.phrase, goal, transposition, last.plan if last else None, spent
         )
         fitness = Fitness(question, lay_out(question, held | echo, random), network, random)
         genes = fitness.fittest(random)
@@ -108,7 +114,7 @@ class Planner:
             network=network,
         )
         if not plain:
-            self._sung[place.phrase.measures[0]] = (place, decision)
+            self._sung[place.phrase.measures[0]], devices[turn] = (place, decision), decision.plan.device
         return decision
 
     def _transposition(self, section: Section, goal: Goal) -> int:
@@ -166,24 +172,23 @@ class Planner:
             free |= set(random.sample(FIGURES, 2))
         return free
 
-    def _echo(self, place: Place, goal: Goal) -> tuple[dict[str, Any], str | None]:
-        """Where the theme repeats within a pass, so does its variation. The next pass must find another."""
+    def _echo(self, place: Place, goal: Goal) -> dict[str, Any]:
+        """Where the theme repeats within a pass, so does its variation."""
         if not (sung := self._sung.get(place.phrase.measures[0])):
-            return {}, None
+            return {}
         earlier, decision = sung
-        if earlier.lap != place.lap:
-            return {}, decision.plan.device
         if (
-            earlier.number == place.number
+            earlier.lap != place.lap
+            or earlier.number == place.number
             or abs(decision.goal.distance - goal.distance) > DISTANCE_NUDGE
             or decision.plan.device == PLAIN
         ):
-            return {}, None
+            return {}
         pairs = zip(BARS, decision.plan.amounts, earlier.phrase.measures, place.phrase.measures, strict=False)
         return {
             "device": decision.plan.device,
             **{name: amount for name, amount, old, new in pairs if old == new},
-        }, None
+        }
 
 
 def _outgrown(section: Section, mood: Mood, place: Place) -> bool:

@@ -2,13 +2,15 @@
 
 from models.variation.form import Form, Place
 from models.variation.melody.devices import FAITHFUL_DISTANCE, cadence_tick, settle, vary_bar
-from models.variation.melody.harmony import in_mode, tonic_chord, transposed, with_cadence
+from models.variation.melody.harmony import in_mode, reharmonised, tonic_chord, transposed, with_cadence
 from models.variation.melody.pitch import local_scale, nearest
 from models.variation.piece import Tone
 from models.variation.planner import Decision
 from models.variation.score import Goal, Harmony
 from models.variation.theme import Measure, Scale
 from models.vocabulary import Key
+
+NEW_CHORDS_DISTANCE = 0.3
 
 
 class Tune:
@@ -26,6 +28,9 @@ class Tune:
         elif place.bar <= last:
             faithful = distance <= FAITHFUL_DISTANCE
             measure = vary_bar(self._phrase, place.bar, plan.device, plan.amounts[place.bar], faithful)
+            if place.reprise and distance >= NEW_CHORDS_DISTANCE and 0 < place.bar < last:
+                before = self._phrase.measures[place.bar - 1].chords[-1].pitch_classes
+                measure = reharmonised(measure, before, self._key, self._phrase.scale)
             if place.closing and place.bar == last and distance:
                 measure = self._staying_home(measure)
         else:

@@ -48,9 +48,10 @@ class Variation:
             self._coming = self._planner.decide(decision, coming, self._form.tempered(goal, coming), network)
         tune, next_tune = Tune(self._form, place, decision, goal), Tune(self._form, coming, self._coming, goal)
         setting = self._set(place, decision, goal, tune, next_tune)
+        next_parts = self._lineup.advance(setting, self._band.styles[self._coming.section.style])
         notes = self._arranger.arrange(
             setting,
-            drums_next="drums" in self._lineup.advance(setting, self._band.styles[self._coming.section.style]),
+            fills="drums" in (next_parts or ()) or (place.bars_left == 1 and "drums" in setting.parts),
             seamless=not goal.chord
             and (decision.plan.lead, decision.section.style) == (self._coming.plan.lead, self._coming.section.style),
             random=Random(f"{self._seed} {index}"),

@@ -1,7 +1,7 @@
 from itertools import combinations, pairwise
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from live.files.instruments import read_instruments
@@ -114,7 +114,6 @@ goals = st.builds(
 )
 
 
-@settings(max_examples=100)
 @given(
     tunes,
     st.sampled_from([(4, 4), (3, 4), (6, 8), (5, 4), (7, 8), (2, 2), (1, 16), (12, 8), None]),

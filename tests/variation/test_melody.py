@@ -83,6 +83,12 @@ def test_more_distance_keeps_less_of_the_theme():
     assert kept[0] > 0.8 > kept[1] > 0.5 > kept[2]
 
 
+def test_a_reprise_gets_a_new_chord_where_the_tune_allows(tmp_path):
+    path = write_tune(tmp_path / "a.mid", "C5:4 E5:4 F5:4 G5:4 " * 2 + "E5:4 D5:4 D5:4 C5:4")
+    bars = play(path, Goal(distance=0.3), count=8, reading=(("chords", "C|C|F|G"),))
+    assert [bar.harmony[0].pitch_classes[0] for bar in bars] == [0, 0, 5, 7, 0, 9, 2, 7]
+
+
 def test_where_the_theme_repeats_so_does_its_variation(tmp_path):
     phrase = "C5 E5 G5:2 | A5 F5 G5:2 | F5 D5 E5 C5 | D5:4 "
     bars = play(write_tune(tmp_path / "a.mid", phrase * 2 + "E5:4 D5:4 D5:4 C5:4"), Goal(distance=0.4), count=12)

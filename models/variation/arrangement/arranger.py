@@ -5,7 +5,7 @@ from random import Random
 from models.variation.arrangement.bass import play_bass
 from models.variation.arrangement.chords import Voicing, play_chords
 from models.variation.arrangement.clashes import clashing, passing_ticks, yield_to
-from models.variation.arrangement.drums import play_drums, play_fill
+from models.variation.arrangement.drums import play_drums, with_fill
 from models.variation.arrangement.ending import play_last_chord
 from models.variation.arrangement.expression import express, swung
 from models.variation.arrangement.lead import play_lead
@@ -22,18 +22,18 @@ class Arranger:
         self._voicings: dict[str, Voicing] = {}
         self._pitches: dict[str, int | None] = {}
         self._ringing: dict[str, list[Tone]] = {}  # tones from earlier bars, in this bar's ticks
-        self._filled = False
+        self._crashes = self._crashed = False  # in the coming bar, and after the last fill
 
-    def arrange(self, setting: Setting, drums_next: bool, seamless: bool, random: Random) -> tuple[Note, ...]:
-        """`drums_next` says that drums play in the next bar, and `seamless` that notes may be held into it."""
+    def arrange(self, setting: Setting, fills: bool, seamless: bool, random: Random) -> tuple[Note, ...]:
+        """`fills` says that the drums lead into the next bar, and `seamless` that notes may be held into it."""
         length = setting.measure.metre.length
         sounding = [tone for tones in self._ringing.values() for tone in tones]
         notes: list[Note] = []
         for part in PRECEDENCE:
             ringing = self._ringing.get(part, [])
             tones = self._play(setting, part) if part in setting.parts else []
-            if part == "drums" and setting.ends_phrase and drums_next and not tones and not setting.final:
-                tones = play_fill(setting)  # They announce themselves.
+            if part == "drums" and fills:
+                tones = with_fill(setting, tones)
             if not (part == "melody" and setting.exact):
                 tones = swung(tones, setting.swing)
             if part == "pad":
@@ -47,7 +47,9 @@ class Arranger:
                 t._replace(tick=t.tick - length) for t in ringing + tones if t.end > length and part != "drums"
             ]
             notes += express(tones, setting, part, random)
-        self._filled = setting.ends_phrase and drums_next
+        # A cymbal marks the drums' entry, and then every second fill.
+        self._crashes = fills and ("drums" not in setting.parts or not self._crashed)
+        self._crashed = self._crashes if fills else self._crashed
         return tuple(sorted(notes, key=lambda note: (note.tick, note.channel, note.pitch)))
 
     def _play(self, setting: Setting, part: str) -> list[Tone]:
@@ -56,7 +58,7 @@ class Arranger:
         if part == "melody":
             return play_lead(setting)
         if part == "drums":
-            return play_drums(setting, self._filled)
+            return play_drums(setting, self._crashes)
         if part in ("bass", "obbligato"):
             play = play_bass if part == "bass" else play_obbligato
             tones, self._pitches[part] = play(setting, self._pitches.get(part))

@@ -12,22 +12,19 @@ BUSY_FILL, LONG_FILL = 0.45, 0.75  # intensities
 _THROUGH_FILLS = (KIT["kick"], KIT["pedal_hat"], KIT["shaker"])
 
 
-def play_drums(setting: Setting, after_fill: bool) -> list[Tone]:
+def play_drums(setting: Setting, crashes: bool) -> list[Tone]:
     drums = setting.style.drums
     tones = [
         Tone(tick, HIT_TICKS, KIT[name], VELOCITIES[symbol] + (setting.velocity(tick) - setting.velocity(0)) // 3)
         for name, figure in choose_figure(drums.figures, setting.intensity, setting.plan.drums).items()
         for tick, _, symbol in setting.strikes(figure)
     ]
-    if after_fill:
+    if crashes:
         tones.append(Tone(0, HIT_TICKS, KIT[drums.crash], VELOCITIES["x"]))
-    if setting.ends_phrase:
-        fill = play_fill(setting)
-        tones = [tone for tone in tones if tone.tick < fill[0].tick or tone.pitch in _THROUGH_FILLS] + fill
     return tones
 
 
-def play_fill(setting: Setting) -> list[Tone]:
+def with_fill(setting: Setting, tones: list[Tone]) -> list[Tone]:
     """The last beat or two, growing louder as they pass over the style's drums."""
     beats = counted_beats(setting.measure.metre, round(setting.tempo_bpm))
     ticks: list[int] = []
@@ -37,7 +34,7 @@ def play_fill(setting: Setting) -> list[Tone]:
         count *= 2 if quick and count == 2 else 1
         ticks += [beat.tick + beat.length * n // count for n in range(count)]
     names, (soft, loud) = setting.style.drums.fill, FILL_VELOCITIES
-    return [
+    return [tone for tone in tones if tone.tick < ticks[0] or tone.pitch in _THROUGH_FILLS] + [
         Tone(tick, HIT_TICKS, KIT[names[n * len(names) // len(ticks)]], soft + (loud - soft) * n // len(ticks))
         for n, tick in enumerate(ticks)
     ]

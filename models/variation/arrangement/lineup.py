@@ -33,11 +33,12 @@ class Lineup:
             self.intensity = intensity
         return frozenset(line_up(style, self._silent, self.intensity, plan.thickness, plan.wash, self._period))
 
-    def advance(self, setting: Setting, next_style: Style) -> frozenset[str]:
-        """Pass a bar, and say who will play the next if nothing else changes."""
+    def advance(self, setting: Setting, next_style: Style) -> frozenset[str] | None:
+        """Pass a bar. If it ends a period, say who will play the next."""
         self._period_s += setting.measure.metre.length * setting.tick_s
-        if setting.ends_phrase and not setting.closing and self._period_s >= PERIOD_S:
-            self._period, self._period_s = self._period + 1, 0.0
+        if not setting.ends_phrase or setting.closing or self._period_s < PERIOD_S:
+            return None
+        self._period, self._period_s = self._period + 1, 0.0
         return self.parts(next_style, setting.plan, self.intensity)
 
 

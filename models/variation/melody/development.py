@@ -1,41 +1,43 @@
 """Devices that build a new bar out of a piece of the tune, over the bar's own chords."""
 
-from collections.abc import Sequence
+from itertools import pairwise
 from statistics import fmean
 
 from models.variation.melody.draft import Draft
 from models.variation.melody.pitch import nearest, step
 from models.variation.piece import Tone
+from models.variation.theme import Measure
 
 _SHIFTS = range(-5, 6)  # degrees
-_DRIFT, _STANDING_STILL = 0.35, 1.0  # costs: each semitone from the tune's own height, and not moving at all
+# Costs: each semitone from the tune's own height or bent to fit, each move whose direction is lost, and not moving.
+_DRIFT, _BENT, _FLATTENED, _STANDING_STILL = 0.35, 0.3, 1.5, 1.0
+
+Fragment = list[tuple[Tone, bool]]  # each tone, and whether it was a note of its chord
 
 
 def sequence(draft: Draft, amount: int) -> list[Tone]:
     """The bar's first half again at another height; the phrase's opening bar; or that bar's first half, twice."""
     middle = _middle(draft)
     if amount == 2 or not middle:
-        return _placed(draft, draft.model.tones, 0)
-    head = [tone for tone in (draft.measure if amount == 1 else draft.model).tones if tone.tick < middle]
-    first = head if amount == 1 else _placed(draft, head, 0)
-    return first + _placed(draft, first, middle)
+        return _placed(draft, _fragment(draft.model), 0)
+    head = [note for note in _fragment(draft.measure if amount == 1 else draft.model) if note[0].tick < middle]
+    first = [tone for tone, _ in head] if amount == 1 else _placed(draft, head, 0)
+    return first + _placed(draft, [(tone, fits) for tone, (_, fits) in zip(first, head, strict=False)], middle)
 
 
 def invert(draft: Draft, amount: int) -> list[Tone]:
     """Upside down: the bar's second half, all of it, or the phrase's opening bar."""
     start = _middle(draft) if amount == 1 else 0
-    source = [tone for tone in (draft.model if amount == 3 else draft.measure).tones if tone.tick >= start]
-    mirrored = [tone._replace(pitch=nearest(2 * source[0].pitch - tone.pitch, draft.scale)) for tone in source]
+    source = [note for note in _fragment(draft.model if amount == 3 else draft.measure) if note[0].tick >= start]
+    mirrored = [(t._replace(pitch=nearest(2 * source[0][0].pitch - t.pitch, draft.scale)), fits) for t, fits in source]
     return [tone for tone in draft.measure.tones if tone.tick < start] + _placed(draft, mirrored, 0)
 
 
 def motif(draft: Draft, amount: int) -> list[Tone]:
-    """Only the phrase's first four, three or two notes, with the last held."""
-    head = list(draft.model.tones[: 5 - amount])
-    if head:
-        breath = draft.measure.metre.length - draft.unit(0)
-        head[-1] = head[-1]._replace(length=max(head[-1].length, breath - head[-1].tick))
-    return _placed(draft, head, 0)
+    """Only the phrase's first four, three or two notes, with the last held until a breath."""
+    *head, (last, _) = _fragment(draft.model)[: 5 - amount]
+    length = max(last.length, draft.measure.metre.length - draft.unit(0) - last.tick)
+    return _placed(draft, [*head, (last._replace(length=length), True)], 0)
 
 
 def _middle(draft: Draft) -> int:
@@ -43,41 +45,33 @@ def _middle(draft: Draft) -> int:
     return stresses[len(stresses) // 2]
 
 
-def _placed(draft: Draft, fragment: Sequence[Tone], offset: int) -> list[Tone]:
-    """Move a fragment along the scale to where it best suits the chords, near the notes that it replaces."""
+def _fragment(measure: Measure) -> Fragment:
+    return [(tone, tone.pitch % 12 in measure.chord_at(tone.tick)) for tone in measure.tones]
+
+
+def _placed(draft: Draft, fragment: Fragment, offset: int) -> list[Tone]:
+    """Move a fragment along the scale, to where it keeps its shape best when its chord notes become the new chord's."""
     measure = draft.measure
     fragment = [
-        tone._replace(tick=tone.tick + offset) for tone in fragment if tone.tick + offset < measure.metre.length
+        (t._replace(tick=t.tick + offset), fits) for t, fits in fragment if t.tick + offset < measure.metre.length
     ]
     if not fragment:
         return []
-    replaced = [tone.pitch for tone in measure.tones if fragment[0].tick <= tone.tick < fragment[-1].end]
-    height = fmean(replaced or [draft.next_pitch])
-    octaves = 12 * round((height - fmean(tone.pitch for tone in fragment)) / 12)
-    notes = [
-        (
-            tone.pitch + octaves,
-            measure.chord_at(tone.tick),
-            draft.weight(tone.tick) ** 2 / 4 + tone.length / measure.metre.length,
+    tones = [tone for tone, _ in fragment]
+    height = fmean([t.pitch for t in measure.tones if tones[0].tick <= t.tick < tones[-1].end] or [draft.next_pitch])
+    octaves = 12 * round((height - fmean(tone.pitch for tone in tones)) / 12)
+    allowed = [measure.chord_at(tone.tick) if fits else draft.scale_at(tone.tick) for tone, fits in fragment]
+
+    def tried(shift: int) -> tuple[float, list[int]]:
+        moved = [step(tone.pitch + octaves, shift, draft.scale) for tone in tones]
+        pitches = [nearest(pitch, notes) for pitch, notes in zip(moved, allowed, strict=True)]
+        pairs = list(zip(moved, pitches, strict=True))
+        cost = (
+            _DRIFT * abs(fmean(pitches) - height)
+            + _BENT * sum(abs(new - old) for old, new in pairs)
+            + _FLATTENED * sum(a != b and (b - a) * (d - c) <= 0 for (a, c), (b, d) in pairwise(pairs))
+            + _STANDING_STILL * all(pitch == tone.pitch for pitch, tone in zip(pitches, tones, strict=True))
         )
-        for tone in fragment
-    ]
+        return cost, pitches
 
-    def cost(shift: int) -> float:
-        pitches = [step(pitch, shift, draft.scale) for pitch, _, _ in notes]
-        clashes = sum(
-            weight for pitch, (_, chord, weight) in zip(pitches, notes, strict=True) if pitch % 12 not in chord
-        )
-        return clashes + _DRIFT * abs(sum(pitches) / len(pitches) - height) + _STANDING_STILL * (shift == 0)
-
-    shift = min(_SHIFTS, key=cost)
-    return [
-        tone._replace(pitch=_bent(step(tone.pitch + octaves, shift, draft.scale), draft, tone.tick))
-        for tone in fragment
-    ]
-
-
-def _bent(pitch: int, draft: Draft, tick: int) -> int:
-    """A degree that the chord alters follows it."""
-    scale = draft.scale_at(tick)
-    return pitch if pitch % 12 in scale else nearest(pitch, scale - draft.scale or scale)
+    return [tone._replace(pitch=pitch) for tone, pitch in zip(tones, min(map(tried, _SHIFTS))[1], strict=True)]

@@ -1,12 +1,12 @@
-"""Changing a phrase's mode, key and cadence, in the tune and its chords together."""
+"""Changing a phrase's mode, key, chords and cadence, in the tune and its chords together."""
 
 from functools import lru_cache
 
 from models.variation.form import Phrase
 from models.variation.melody.devices import cadence_tick, settle
-from models.variation.melody.pitch import local_scale
+from models.variation.melody.pitch import local_scale, step
 from models.variation.score import Harmony
-from models.variation.theme import Chord, Measure
+from models.variation.theme import Chord, Measure, Scale
 from models.vocabulary import Key
 
 # All in semitones over the tonic.
@@ -77,6 +77,20 @@ def with_cadence(phrase: Phrase) -> Phrase:
     )
     last = last._replace(chords=(*(h for h in last.chords if h.tick < tick), Harmony(tick, chord)))
     return phrase._replace(measures=(*phrase.measures[:-1], settle(last, range(tick, phrase.pickup_tick))))
+
+
+def reharmonised(measure: Measure, before: Chord, key: Key, scale: Scale) -> Measure:
+    """For music heard before: IV, or a tonic that only carries on, gives way to the chord a third below."""
+    chords = []
+    for start, end, chord in measure.spans():
+        degree = (chord[0] - key.tonic) % 12
+        other = (step(chord[0], -2, scale) % 12, *chord[:2])
+        heard = [tone for tone in measure.tones if tone.tick < end and tone.end > start]
+        firm = [t for t in heard if t.tick in measure.metre.stresses or t.length >= measure.metre.beat_length]
+        fits = (other[2] - other[0]) % 12 == 7 and all(tone.pitch % 12 in other for tone in firm)
+        chords.append(Harmony(start, other if fits and (degree == 5 or (degree == 0 and chord == before)) else chord))
+        before = chord
+    return measure._replace(chords=tuple(chords))
 
 
 def transposed(measure: Measure, semitones: int) -> Measure:

@@ -11,10 +11,14 @@ def passing(draft: Draft, amount: int) -> list[Tone]:
     """A note at the end of another, to lead to the next: first in leaps of a third, then after the longest notes."""
     places = [(tone, goal) for tone, goal in draft.joined() if tone.length % draft.unit(tone.tick) == 0]
     places.sort(key=lambda place: (abs(place[1] - place[0].pitch) not in (3, 4), -place[0].length, -place[0].tick))
-    tones = list(draft.measure.tones)
-    for tone, goal in some(places, amount):
-        tones += _lead(draft, tone, goal, min(draft.unit(tone.tick), tone.length // 2), 1)
-    return tones
+    added = []
+    for tone, goal in places:
+        unit = draft.unit(tone.tick)
+        [new] = _lead(draft, tone, goal, min(unit, tone.length // 2), 1)
+        moves = (abs(new.pitch - tone.pitch), abs(goal - new.pitch))
+        if min(moves) > 0 and (new.length == unit or max(moves) <= 2):  # It never stutters, and if quick never leaps.
+            added.append(new)
+    return [*draft.measure.tones, *some(added, amount)]
 
 
 def run(draft: Draft, amount: int) -> list[Tone]:
@@ -36,7 +40,7 @@ def arpeggiate(draft: Draft, amount: int) -> list[Tone]:
         for number in range(1, count):
             tick = tone.tick + number * unit
             chord = draft.measure.chord_at(tick)
-            pitch = step(tone.pitch, -min(number, count - number, 2 + number % 2), chord)
+            pitch = step(tone.pitch, -min(number, count + count % 2 - number, 2 + number % 2), chord)
             tones.append(Tone(tick, unit, step(tone.pitch, 1, chord) if count == 2 and pitch == goal else pitch))
     return tones
 

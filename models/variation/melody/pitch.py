@@ -8,8 +8,9 @@ from typing import NamedTuple
 from models.variation.theme import Chord, Scale
 
 # Rules of thumb. What a move costs, by its semitones; a tritone or anything over a sixth costs _WIDE.
-_MOVES = {0: 2.0, 1: 0.0, 2: 0.0, 3: 0.7, 4: 0.7, 5: 1.1, 7: 1.6, 8: 2.2, 9: 2.2}
-_WIDE, _LOOSE_END, _STRAY, _AVOIDED, _TRILL, _OFF_COURSE = 4.0, 3.0, 2.5, 2.5, 2.0, 0.15
+_MOVES = {0: 2.8, 1: 0.0, 2: 0.0, 3: 0.7, 4: 0.7, 5: 1.1, 7: 1.6, 8: 2.2, 9: 2.2}
+_WIDE, _LOOSE_END, _STRAY, _AVOIDED, _TRILL, _OFF_COURSE = 4.0, 1.6, 2.5, 2.5, 2.0, 0.15
+_OUTWARD = sorted(range(-6, 6), key=abs)
 _REACH = 7  # semitones beyond the two ends
 
 
@@ -42,14 +43,15 @@ def step(pitch: int, count: int, scale: Collection[int]) -> int:
     return pitch
 
 
-def nearest(pitch: float, pitch_classes: Collection[int]) -> int:
-    return min((note + 12 * round((pitch - note) / 12) for note in sorted(pitch_classes)), key=lambda p: abs(p - pitch))
+def nearest(pitch: int, pitch_classes: Collection[int]) -> int:
+    """Of two as near, the lower."""
+    return next(pitch + offset for offset in _OUTWARD if (pitch + offset) % 12 in pitch_classes)
 
 
 def move_cost(before: int, after: int, consonant: bool) -> float:
-    """A note outside the chord must be reached and left by step."""
+    """A note outside the chord is reached and left by step, or at a pinch by a third."""
     size = abs(after - before)
-    return _MOVES.get(size, _WIDE) + _LOOSE_END * (size > 2 and not consonant)
+    return _MOVES.get(size, _WIDE) + _LOOSE_END * (not consonant) * ((size > 2) + (size > 4))
 
 
 @lru_cache(8192)

@@ -40,6 +40,7 @@ def anticipate(draft: Draft, amount: int) -> list[Tone]:
         second
         for (first, _), (second, _) in pairwise(draft.joined())
         if first.end == second.tick and draft.weight(second.tick) >= 2 and first.length >= draft.unit(first.tick)
+        if second.pitch % 12 in draft.measure.chord_at(second.tick)
         if draft.weight(second.tick - draft.unit(first.tick)) < 2
     ]
     places.sort(key=lambda tone: (-draft.weight(tone.tick), -tone.length))

@@ -12,7 +12,7 @@ from models.variation.impression.music import ImpressionNetwork
 from models.variation.search.casting import casting_costs
 from models.variation.search.evolution import evolve
 from models.variation.search.genome import BARS, COLUMNS, GENES, GROUPS, Genome, genes_of
-from models.variation.search.impression_cost import ImpressionCost
+from models.variation.search.impression_cost import STRUCK_PARTS, ImpressionCost
 from models.variation.search.melody_cost import MelodyCost
 from models.variation.search.question import LEANINGS, Question
 
@@ -20,8 +20,12 @@ GENERATIONS_PER_BIT, MOST_GENERATIONS = 0.6, 24
 # Weights, all rules of thumb.
 _OCTAVES = {-1: 0.12, 1: 0.25}  # Shrillness tires the ear sooner than depth.
 _OTHER_MODE, _TEMPO_OCTAVE, _LEVEL_DB, _STACCATO, _LEANING = 0.2, 0.6, 0.006, 0.35, 0.04
-_ANY_CHANGE, _WHIM = 0.015, 0.04
-_WHIMSICAL = ("device", "lead", "second", "obbligato", "backing1", "backing2", "bass", "drums")
+_ANY_CHANGE = 0.015
+_WHIMS = {
+    "device": 0.08,
+    **dict.fromkeys((*BARS, "lead", "second", "obbligato"), 0.04),
+    **dict.fromkeys(STRUCK_PARTS, 0.08),
+}
 
 
 class Fitness:
@@ -74,6 +78,6 @@ def _preferences(question: Question, genome: Genome, random: Random) -> np.ndarr
             costs[row, column] = (
                 (departures[name](option) if name in departures else 0)
                 + _ANY_CHANGE * (name not in ("device", *BARS) and option != before.get(name, option))
-                + _WHIM * (name in _WHIMSICAL and random.random())
+                + _WHIMS.get(name, 0) * random.random()
             )
     return costs

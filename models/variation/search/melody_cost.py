@@ -90,12 +90,13 @@ def _change(plain: Measure, varied: Measure) -> float:
     return 1 - sum((old & new).total() / max(old.total(), new.total()) for old, new in (notes, steps)) / 2
 
 
-def _roughness(measure: Measure) -> int:
-    """Awkward leaps, leaps that carry on the same way, and notes outside the chord that are left by leap."""
+def _roughness(measure: Measure) -> float:
+    """Awkward leaps, leaps that carry on the same way, stutters, and notes outside the chord that are left by leap."""
     tones = measure.tones
     moves = [after.pitch - before.pitch for before, after in pairwise(tones)]
     return (
         sum(abs(move) in (6, 10, 11) or abs(move) > 12 for move in moves)
+        + moves.count(0) / 2
         + sum(abs(move) > 5 and move * after > 0 for move, after in pairwise(moves))
         + sum(abs(m) > 2 and t.pitch % 12 not in measure.chord_at(t.tick) for t, m in zip(tones, moves, strict=False))
     )

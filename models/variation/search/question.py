@@ -33,7 +33,7 @@ class Question:
     goal: Goal
     transposition: int = 0
     previous: Plan | None = None
-    spent_device: str | None = None  # what this phrase had last time round
+    spent_devices: tuple[str, ...] = ()  # what this phrase had in the last passes
 
     @property
     def tune_pitch(self) -> float:
@@ -57,7 +57,7 @@ def lay_out(question: Question, held: dict[str, Any], random: Random) -> Genome:
     low, high = goal.tempo_range_bpm or (min(USUAL_BPM[0], home_bpm), max(USUAL_BPM[1], home_bpm))
     own_mode = question.form.theme.key.mode
     devices = [name for name, device in DEVICES.items() if device.nearest <= goal.distance <= device.farthest]
-    devices = [name for name in devices if name != question.spent_device]
+    devices = [name for name in devices if name not in question.spent_devices] or devices
     options: dict[str, Sequence[Any]] = {
         "device": random.sample(devices, min(HAND, len(devices))),
         **{name: (0, 1, 2, 3) if bar < len(question.phrase.measures) else (0,) for bar, name in enumerate(BARS)},
