@@ -13,6 +13,8 @@ from models.features.motion.pulse.tempo import strongest
 from models.features.motion.pulse.tracker import SHORTEST_S
 from models.features.rhythm import TEMPI_BPM, WINDOW_S
 
+_ENCORES = 4  # more counts for the last window, as no later one sees the end of the clip
+
 
 @dataclass(frozen=True)
 class MotionSummary:
@@ -25,7 +27,8 @@ class MotionSummary:
 
 def summarise(frames: Iterable[MotionFrame]) -> MotionSummary:
     energy, accents_s, tempi_bpm = [], [], []
-    total, weight = np.zeros(len(TEMPI_BPM)), 0.0
+    total = latest = np.zeros(len(TEMPI_BPM))
+    weight = share = 0.0
     began_s = renewed_s = -math.inf
     for tenth, group in groupby(frames, lambda frame: int(frame.time_s * 10 + 1e-6)):
         moment = list(group)
@@ -35,10 +38,11 @@ def summarise(frames: Iterable[MotionFrame]) -> MotionSummary:
             if frame.time_s - renewed_s > SHORTEST_S:
                 began_s = frame.time_s - SHORTEST_S
             renewed_s = frame.time_s
-            share = min(1.0, (renewed_s - began_s) / WINDOW_S) ** 4  # A window that is not yet full is blurred.
-            total, weight = total + share * np.array(frame.rhythm), weight + share
+            share = min(1.0, (renewed_s - began_s) / WINDOW_S) ** 5  # A window that is not yet full is blurred.
+            latest = share * np.array(frame.rhythm)
+            total, weight = total + latest, weight + share
             tempi_bpm += [frame.pulse.beats_per_minute] if frame.pulse else []
-    rhythm = total / (weight or 1)
+    rhythm = (total + _ENCORES * latest) / (weight + _ENCORES * share or 1)
     tempo_bpm, confidence = strongest(rhythm)
     if sum(math.isclose(each, tempo_bpm / 2, rel_tol=0.04) for each in tempi_bpm) > len(tempi_bpm) / 2:
         tempo_bpm /= 2

@@ -32,7 +32,7 @@ class Pose(NamedTuple):
 
     def mirrored(self) -> "Pose":
         shift, crouch, lean, *arms, left_foot, right_foot, left_lift, right_lift = self
-        return self._make([-shift, crouch, -lean, *arms[2:], *arms[:2], right_foot, left_foot, right_lift, left_lift])
+        return Pose(*[-shift, crouch, -lean, *arms[2:], *arms[:2], right_foot, left_foot, right_lift, left_lift])
 
 
 def _heading(half_turns: float, side: int) -> Point:

@@ -8,11 +8,12 @@ from models.features.rhythm import pulse_spectrum
 
 RATE_HZ = 30.0
 
-_KNEE = 0.2  # body heights a second; faster movement counts by its root, so that a flung arm does not drown a step
-_LEAK = 0.95
+_FAINTEST = 0.02  # body heights a second; slower flow flickers in time with an encoder's key frames
+_KNEE = 0.2  # faster movement counts by its root, so that a flung arm does not drown a step
+_LEAK = 0.95  # of each sample taken from the next
 _LEVELLING_S = 0.27
 _QUIETEST = 0.1  # of a signal's mean power; quieter moments are not raised further
-_JITTER_S = 0.043
+_JITTER_S = 0.043  # smoothed away before signals are compared
 _USUAL_LIKENESS, _MOST_LIKENESS = 0.1, 0.22  # mean squared correlation of the signals: of a person, and of a block
 _TINY = 1e-12
 
@@ -32,7 +33,7 @@ def beat_spectrum(fields: np.ndarray) -> np.ndarray:
     """
     signals = _signals(fields)
     slow = cv2.GaussianBlur(signals, (1, 0), 0, sigmaY=_JITTER_S * RATE_HZ)
-    slow /= np.linalg.norm(slow, axis=0) + _TINY
+    slow = slow / (np.linalg.norm(slow, axis=0) + _TINY)
     likeness = float(np.square(slow.T @ slow).mean())
     trust = _USUAL_LIKENESS / min(max(likeness, _USUAL_LIKENESS), _MOST_LIKENESS)
     return 1 + trust * (pulse_spectrum(signals, RATE_HZ) - 1)
@@ -41,7 +42,8 @@ def beat_spectrum(fields: np.ndarray) -> np.ndarray:
 def _signals(fields: np.ndarray) -> np.ndarray:
     right, up = cv2.split(fields.reshape(len(fields), -1, 2))
     speed = cv2.magnitude(right, up)
-    easing = 1 / np.sqrt(speed + np.float32(_KNEE))
+    felt = np.maximum(speed - np.float32(_FAINTEST), 0)
+    easing = felt / (speed * np.sqrt(felt + np.float32(_KNEE)) + _TINY)
     right, up, speed = right * easing, up * easing, speed * easing
     jolts = [np.abs(cv2.Sobel(each, cv2.CV_32F, 0, 1, ksize=1)) for each in (right, up)]
     # Bounce and speed count twice: sideways steps often repeat over several beats, which suggests false tempi.

@@ -10,7 +10,7 @@ _COMB = sum(
     weight * np.eye(len(TEMPI_BPM), k=round(STEPS_PER_OCTAVE * np.log2(ratio))) for ratio, weight in _VOTES.items()
 )
 _CANDIDATES = np.flatnonzero((TEMPI_BPM > 75) & (TEMPI_BPM < 182))  # Any other tempo is half or twice one of these.
-_CHANCE, _CERTAIN = 0.68, 2.8  # scores
+_CHANCE, _CERTAIN = 0.55, 2.8  # scores
 
 
 def strongest(spectrum: np.ndarray) -> tuple[float, float]:

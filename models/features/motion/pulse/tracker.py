@@ -15,7 +15,7 @@ SHORTEST_S = 2.0  # of movement, before there is a spectrum
 
 _RENEWAL_S = 0.5
 _LONGEST_PAUSE_S = 1.5  # after which the dance starts afresh
-_LEAST_TO_BEGIN = 0.2  # confidence; a pulse once found is kept on less
+_LEAST_TO_BEGIN, _LEAST_TO_KEEP = 0.25, 0.05  # confidence
 
 
 class PulseTracker:
@@ -48,7 +48,7 @@ class PulseTracker:
         fields = np.array([flow.field for flow in self._flows]).reshape(len(times_s), -1)
         spectrum = beat_spectrum(evenly(times_s, fields))
         tempo_bpm, confidence = strongest(spectrum)
-        if confidence > (0 if self.pulse else _LEAST_TO_BEGIN):
+        if confidence > (_LEAST_TO_KEEP if self.pulse else _LEAST_TO_BEGIN):
             tempo_bpm, age_s = find_beat(evenly(times_s, np.array([flow.headings for flow in self._flows])), tempo_bpm)
             self.pulse = Pulse(tempo_bpm, float(times_s[-1]) - age_s, confidence)
         else:
