@@ -76,7 +76,7 @@ def run_cues(page, show):
     reads(page, "#next", "Storm")
     page.get_by_label("Start the standby cue at").fill("1:00")
     press(page, "Start there")
-    reads(page, "#countdown", "follows on in 8:")
+    reads(page, "#countdown", "next in 8:")
     switch_on(page, "Hold follow-ons")
     expect(page.locator("#countdown")).to_be_empty()
     page.locator("#cue-list").get_by_text(MARKUP).click()

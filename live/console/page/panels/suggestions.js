@@ -1,7 +1,7 @@
 // Listen, and five tracks with their reasons. Listen's answer stays until the choreographer lets it go.
 import { fill, light, make, one, write } from "../dom.js";
 import { ask, command, nowS, state, tell, watch } from "../link.js";
-import { clock, joined, trackName } from "../words.js";
+import { clock, trackName } from "../words.js";
 
 const SHOWN = 5;
 const STEADY_MS = 1500; // the list stands still under a hand
@@ -29,7 +29,7 @@ function whyNone({ show, suggestions, listened }) {
 }
 
 function row({ file, start_s, speed, why }, index) {
-  const where = joined(`from ${clock(start_s)}`, Math.abs(speed - 1) >= 0.005 && `${Math.round(100 * speed)}%`);
+  const where = `from ${clock(start_s)}`;
   const words = make("span", {}, make("strong", {}, trackName(file), make("em", {}, where)), make("small", {}, why));
   // In front of an audience, a stray touch must not replace the cue.
   const play = () => (state.view === "rehearse" ? command("play_track", file, start_s, speed) : tell("Tracks are played from Rehearse."));

@@ -44,7 +44,7 @@ watch(["now_s", "status", "position", "bars"], ({ status, position, bars }) => {
 
 function countdown(status, position) {
   if (position.landing_s !== null) return `lands in ${position.landing_s.toFixed(1)} s`;
-  return status.follow_on_s === null ? "" : `follows on in ${clock(Math.ceil(status.follow_on_s - nowS()))}`;
+  return status.follow_on_s === null ? "" : `next in ${clock(Math.ceil(status.follow_on_s - nowS()))}`;
 }
 
 function showFlags(status, position) {
