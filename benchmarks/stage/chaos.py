@@ -1,7 +1,7 @@
 """Seeded faults against a running show, each with a GO in its midst: `python -m benchmarks.stage.chaos [COUNT [SEED]]`.
 
-After each, the show must be well again, on the right cue, playing at the MIDI port, and able to stop with no note or
-pedal left on. A fault's function returns once its cause is over; the time to recover counts from then.
+After each, the show must be well again, on the right cue, heard at the speakers and the MIDI port, and able to stop
+with no note or pedal left on. The time to recover counts from when the fault's cause is over.
 """
 
 import random
@@ -46,20 +46,27 @@ def strike_twice(venue: Venue, chance: random.Random) -> float:
     return strike([name], chance.choice((signal.SIGKILL, signal.SIGSTOP)), venue, chance)
 
 
-def unplug_midi(venue: Venue, chance: random.Random) -> None:
+def unplug_midi(venue: Venue, _: random.Random) -> None:
     venue.synth.close()
     wait_for(lambda: "MIDI" in (venue.lamp("player")["trouble"] or ""))
     venue.synth = venue.jack.midi_ear()
 
 
+def unplug_speakers(venue: Venue, _: random.Random) -> None:
+    venue.speakers.close()
+    wait_for(lambda: "No speaker" in (venue.lamp("player")["trouble"] or ""))
+    venue.speakers = venue.jack.sound_ear()
+
+
 def kill_jack(venue: Venue, chance: random.Random) -> None:
     venue.jack.process.send_signal(chance.choice((signal.SIGKILL, signal.SIGTERM)))
-    venue.synth.process.kill()
+    for ear in (venue.synth, venue.speakers):
+        ear.process.kill()
     venue.jack.process.wait()
     wait_for(lambda: not venue.lamp("player")["working"])
     time.sleep(chance.uniform(0, 3))
     venue.jack.start()
-    venue.synth = venue.jack.midi_ear()
+    venue.synth, venue.speakers = venue.jack.midi_ear(), venue.jack.sound_ear()
 
 
 def unplug_camera(venue: Venue, _: random.Random) -> None:
@@ -86,6 +93,7 @@ FAULTS: dict[str, Fault] = {
     "kill every worker": partial(strike, WORKERS, signal.SIGKILL),
     "strike again as it restarts": strike_twice,
     "unplug the MIDI port": unplug_midi,
+    "unplug the speakers": unplug_speakers,
     "kill JACK": kill_jack,
     "unplug the camera": unplug_camera,
     "freeze the camera": partial(spoil_camera, True),
@@ -110,6 +118,7 @@ def endure(folder: Path, faults: list[str], seed: int) -> Iterator[tuple[str, fl
             venue.wait_until_well()
             recovery_s = time.monotonic() - over_s
             venue.wait_for_notes()
+            venue.wait_for_sound()
             assert health(venue.show)["cue"] == str(venue.pressed)
             venue.stop_dead()
             yield name, recovery_s

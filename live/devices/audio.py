@@ -11,6 +11,7 @@ import numpy as np
 from pedalboard import Resample
 from pedalboard.io import StreamResampler
 
+from live.devices.jack import JackWatch
 from live.devices.naming import find
 from models.refusal import Refusal
 
@@ -54,13 +55,35 @@ def _open(name: str, side: Side, rate_hz: int | None, **settings: Any) -> Any:
             return stream(samplerate=rate_hz, latency=LATENCY_S, **settings)
         return stream(latency=LATENCY_S, **settings)
     except (Refusal, library.PortAudioError) as error:
-        library._terminate()  # PortAudio lists devices only as it starts, so this is how one plugged in later is seen.
-        library._initialize()
+        _look_again()
         if isinstance(error, Refusal):
             raise
         raise Refusal(
             f'The {KINDS[side]} "{name}" will not open ({error.args[0]}); close what else is using it.'
         ) from error
+
+
+def _look_again() -> None:
+    """PortAudio lists devices only as it starts, so this is how one plugged in later is seen."""
+    _library()._terminate()
+    _library()._initialize()
+
+
+class _Plug:
+    """Where a stream is plugged in. Outside JACK, a device that leaves stops its stream, which its worker notices."""
+
+    def __init__(self, stream: Any) -> None:
+        device = _library().query_devices(stream.device)
+        on_jack = _library().query_hostapis(device["hostapi"])["name"].startswith("JACK")
+        self._stream, self._watch = stream, JackWatch(device["name"]) if on_jack else None
+
+    def close_if_unplugged(self) -> bool:
+        if not self._watch or self._watch.is_there():
+            return False
+        self._stream.close()
+        self._watch.close()
+        _look_again()
+        return True
 
 
 class Speakers:
@@ -70,6 +93,7 @@ class Speakers:
         self._stream = _open(name, "output", rate_hz, blocksize=block_samples, callback=self._fill)
         own_rate_hz, self._latency_s = self._stream.samplerate, self._stream.latency
         self._resampler = StreamResampler(rate_hz, own_rate_hz, 2, QUALITY) if own_rate_hz != rate_hz else None
+        self.close_if_unplugged = _Plug(self._stream).close_if_unplugged
         self._stream.start()
 
     def take_underruns(self) -> int:
@@ -92,11 +116,12 @@ class Speakers:
 
 
 def read_microphone(name: str, rate_hz: int) -> Iterator[tuple[float, np.ndarray]]:
-    """Mono pieces, each with how long ago it ended. It never returns if the device stops."""
+    """Mono pieces, each with how long ago it ended. If the device goes, they end or the next never comes."""
     pieces: queue.SimpleQueue[np.ndarray] = queue.SimpleQueue()
     stream = _open(name, "input", None, blocksize=1024, callback=lambda sound, *_: pieces.put(sound.mean(axis=1)))
     resampler = StreamResampler(stream.samplerate, rate_hz, 1, QUALITY)
+    plug = _Plug(stream)
     stream.start()
-    while True:
+    while not plug.close_if_unplugged():
         if len(piece := resampler.process(pieces.get()[None])[0]):
             yield stream.latency, piece

@@ -1,5 +1,6 @@
 """A JACK client that stands for loudspeakers or an outside synth, and prints what reaches it as lines of JSON."""
 
+import ctypes.util
 import json
 import queue
 import sys
@@ -9,6 +10,8 @@ import time
 heard = queue.SimpleQueue()
 
 if sys.argv[1] == "sound":
+    portaudio, name = ctypes.CDLL(ctypes.util.find_library("portaudio")), sys.argv[2].encode()
+    portaudio.PaJack_SetClientName(name)  # Terpsi's own streams go by the usual one.
     import sounddevice
 
     def listen(sound, *_):

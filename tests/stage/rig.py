@@ -76,7 +76,7 @@ class Ear(Closing):
 
 
 class Jack(Closing):
-    SPEAKERS = "PortAudio"  # the name under which the sound ear is a device
+    SPEAKERS = "speakers"  # the name under which the sound ear is a device
 
     def __init__(self, rate_hz=48000):
         name = f"terpsi-{secrets.token_hex(4)}"
@@ -91,7 +91,7 @@ class Jack(Closing):
         wait_for(lambda: subprocess.run(["jack_lsp"], **quiet).returncode == 0, 20)
 
     def sound_ear(self):
-        self._ears.append(Ear(self.environment, "sound"))
+        self._ears.append(Ear(self.environment, "sound", self.SPEAKERS))
         return self._ears[-1]
 
     def midi_ear(self, name="synth"):

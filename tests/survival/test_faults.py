@@ -21,6 +21,7 @@ FAULTS = [
     "hang the player",
     "kill JACK",
     "unplug the MIDI port",
+    "unplug the speakers",
     "freeze the camera",
     "flood with commands",
 ]

@@ -48,10 +48,10 @@ class Venue(ExitStack):
         self.lens, self.pressed = self.dancing, 0
         with ExitStack() as opening:
             self.jack = opening.enter_context(Jack())
-            self.synth = self.jack.midi_ear()
+            self.synth, self.speakers = self.jack.midi_ear(), self.jack.sound_ear()
             self.camera = MjpegCamera(lambda time_s: self.lens(time_s))
             opening.callback(lambda: self.camera.close())
-            devices = ("--camera", self.camera.url, "--speakers", "system", "--midi-out", "synth")
+            devices = ("--camera", self.camera.url, "--speakers", Jack.SPEAKERS, "--midi-out", "synth")
             show = RunningShow(folder, "show.toml", *devices, *ANY_PORTS, *arguments, environment=self.jack.environment)
             self.show = opening.enter_context(show)
             self.push(opening.pop_all())
@@ -69,6 +69,10 @@ class Venue(ExitStack):
     def wait_for_notes(self):
         since_s = time.monotonic()
         wait_for(lambda: any(at_s > since_s and data[0] & 0xF0 == 0x90 for at_s, data in self.synth.heard[-500:]))
+
+    def wait_for_sound(self):
+        since_s = time.monotonic()
+        wait_for(lambda: any(at_s > since_s and level > 1e-4 for at_s, level in self.speakers.heard[-200:]))
 
     def wait_until_well(self):
         wait_for(lambda: (now := health(self.show))["ok"] and now["standby"] == str(self.pressed + 1))

@@ -33,7 +33,9 @@ def work(host: Host) -> None:
     tried_s = time.monotonic()
     while not engine.finished.wait(BEAT_S):
         now_s = time.monotonic()
-        if speakers:
+        if speakers and speakers.close_if_unplugged():
+            speakers, tried_s = _open(host, engine), time.monotonic()
+        elif speakers:
             host.underruns += speakers.take_underruns()
         elif now_s - tried_s > RETRY_S:
             speakers, tried_s = _open(host, engine), time.monotonic()
