@@ -60,5 +60,5 @@ def what_is_learned(catalogue: Path) -> list[str]:
 def _pair(database: Database, files: list[Path]) -> None:
     numbers = [(find(database, "picture" if is_picture(file) else "track", file),) for file in files]
     with database.changing():
-        paired = database.executemany("UPDATE files SET paired = 1 WHERE id = ? AND NOT paired", numbers).rowcount
-        database.execute("UPDATE state SET unfitted = unfitted + ?", (max(paired, 0),))
+        if database.executemany("UPDATE files SET paired = 1 WHERE id = ? AND NOT paired", numbers).rowcount > 0:
+            database.execute("UPDATE state SET unfitted = unfitted + 1")

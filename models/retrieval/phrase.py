@@ -40,7 +40,7 @@ class Bar(NamedTuple):
         return min(max(self.least, self.steepness * (rival - CHANCE)), self.most)
 
 
-TO_FIND = (Bar(WINDOW_S, 0.38, 2.4, 0.77), Bar(6, 0.37, 2.2, 0.77), Bar(4, 0.6, 3.3, 0.8))
+TO_FIND = (Bar(WINDOW_S, 0.38, 2.4, 0.77), Bar(6, 0.36, 2.4, 0.78), Bar(4, 0.6, 3.3, 0.8))
 TO_KEEP = Bar(3, 0.4, 2.0, 0.72)
 
 

@@ -4,6 +4,7 @@ import shutil
 import signal
 import sqlite3
 from contextlib import closing
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,14 +13,20 @@ from PIL import Image
 from live.files.catalogue.contents import read_contents
 from live.files.catalogue.library import read_library
 from live.files.catalogue.tracks import correct_track, list_tracks, read_track
+from live.files.emotion import read_emotion_model, write_emotion_model
+from live.files.model_file import in_use
+from live.files.recording.recorder import Recorder
+from live.files.show.billing import Billing
 from live.files.video import write_video
+from live.messages import Motion, RoomSound
 from live.tasks.add import add
 from live.tasks.intake import reading, storing
 from live.tasks.learn import learn
 from live.tasks.prune import prune
 from models.refusal import Refusal
+from models.retrieval.movement import gestures_of
 from tests.retrieval.kills import survive_kills
-from tests.retrieval.media import film, quietly, tune, write_wav
+from tests.retrieval.media import dancing, film, quietly, tune, write_wav
 
 
 def names(catalogue):
@@ -63,6 +70,14 @@ def test_only_what_changed_is_read_again_even_after_a_copy_or_a_new_name(catalog
     assert read_track(catalogue, music / "renamed.wav").tempo_bpm == 50
     assert len(read_contents(catalogue)) == 8
     assert quietly(learn, catalogue, catalogue.parent / "lift.mp4")[0] == {"unchanged": 1}
+
+
+def test_another_emotion_model_hears_the_music_again(catalogue):
+    model, file = read_emotion_model(), catalogue.parent / "music" / "swell.wav"
+    write_emotion_model(in_use("emotion"), replace(model, offsets=model.offsets + 3), "a test")
+    before = read_library(catalogue).ranker.shelf.emotions
+    assert [quietly(add, catalogue, file)[0] for _ in range(2)] == [{"track": 1}, {"unchanged": 1}]
+    assert read_library(catalogue).ranker.shelf.emotions != before
 
 
 def test_it_moves_with_its_music_or_without(catalogue, tmp_path):
@@ -123,6 +138,20 @@ def test_a_silent_dance_can_be_followed_and_an_empty_stage_is_refused(catalogue,
     with pytest.raises(Refusal, match=r"empty\.mp4 shows nobody"):
         quietly(learn, catalogue, tmp_path / "empty.mp4", tmp_path / "silent.mp4")
     assert read_library(catalogue).soundtracks[-1] is None
+
+
+def test_a_recorded_rehearsal_teaches_its_dance_and_its_music(catalogue, tmp_path):
+    (take := tmp_path / "take").mkdir()
+    recorder = Recorder(take, Billing("show.toml"), None, None)
+    recorder.keep(RoomSound(0.0, tune(126, 3, seconds=10).tobytes()))
+    for frame in dancing(126):
+        recorder.keep(Motion(frame))
+    recorder.close({})
+    assert [quietly(learn, catalogue, take)[0] for _ in range(2)] == [{"dance": 1}, {"unchanged": 1}]
+    library = read_library(catalogue)
+    found = library.follower.follow_to_end(gestures_of(dancing(126))[1])
+    assert library.dance_place(found).file == str(take)
+    assert library.track_place(library.rehearsed(found)).file == str(take / "room.wav")
 
 
 def crashing(file, **settings):

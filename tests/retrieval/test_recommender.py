@@ -60,7 +60,7 @@ def test_mood_and_picture_order_the_music_before_anyone_dances(catalogue, tmp_pa
     stand.wait(0.2)
     calm = [each.mood.violent for each in stand.suggestions[-1].results]
     stand.send(Wish(str(catalogue), mood=Mood(violent=1, heavy=0.8)))
-    stand.wait(0.2)
+    stand.wait(0.5)
     assert calm[0] < stand.suggestions[-1].results[0].mood.violent
     firsts = []
     for colour in ("black", "yellow"):

@@ -59,8 +59,10 @@ class Database(sqlite3.Connection):
     def changing(self) -> Iterator[None]:
         with self:
             self.execute("BEGIN IMMEDIATE")
+            before = self.total_changes
             yield
-            self.execute("UPDATE state SET revision = revision + 1")
+            if self.total_changes > before:
+                self.execute("UPDATE state SET revision = revision + 1")
 
 
 def is_started(path: Path) -> bool:

@@ -1,16 +1,24 @@
 """What was measured in each track, and the shelf that all of them make together."""
 
 import json
+from dataclasses import dataclass
 
 import numpy as np
 
 from live.files.catalogue.database import Database
+from live.files.catalogue.fitted import read_fitted, write_fitted
 from live.files.catalogue.tracks import counted
+from models.affect.emotion import EmotionModel
 from models.retrieval.piece import Piece
 from models.retrieval.prior import Sections
 from models.retrieval.ranking import Shelf
 from models.retrieval.sections import SECTION, on_grid
 from models.retrieval.sketches import Sketches
+
+
+@dataclass(frozen=True)
+class Hearer:
+    offsets: np.ndarray  # enough to tell one emotion model from another
 
 
 def read_chroma(database: Database, number: int) -> np.ndarray:
@@ -28,6 +36,15 @@ def write_track(database: Database, number: int, piece: Piece) -> None:
     details = number, piece.duration_s, piece.loudness_lufs, *count, piece.chroma.tobytes()
     database.execute("REPLACE INTO details VALUES (?, ?, ?, ?, ?, ?, ?)", details)
     database.execute("DELETE FROM places WHERE file = ?", (number,))
+
+
+def hear_with(database: Database, model: EmotionModel) -> None:
+    """Tracks whose emotions came from another model count as changed, and are read again when next added."""
+    with database.changing():
+        if (last := read_fitted(database, Hearer)) and np.array_equal(last.offsets, model.offsets):
+            return
+        database.execute("UPDATE files SET modified_ns = NULL, digest = NULL WHERE kind = 'track'")
+        write_fitted(database, Hearer, Hearer(model.offsets))
 
 
 def read_shelf(database: Database, indices: dict[int, int], dimensions: int) -> tuple[Shelf, Sketches]:

@@ -3,6 +3,8 @@
 import math
 from pathlib import Path
 
+from msgspec.structs import astuple
+
 from live.files.catalogue.library import Library, read_if_changed
 from live.files.catalogue.pictures import look_at
 from live.messages import Feedback, Motion, Notice, Sound, Suggestions, Wish
@@ -11,11 +13,13 @@ from live.nodes.recommender.chooser import Chooser
 from live.nodes.recommender.senses import Ear, Eye
 from models.retrieval.movement import SEGMENT_S
 from models.retrieval.warming import warm_up
+from models.vocabulary import Mood
 
 RANK_EVERY_S, FOLLOW_EVERY_S, HEAR_EVERY_S = 0.5, 0.3, 1.0
 LOOK_EVERY_S, LOOK_SLOWER_S = 1.0, 0.001  # for changes to the catalogue; slower for each track that a change reloads
 HEAR_SLOWER_S = 0.0001  # for each track to be scanned
 LATE_FRAMES_S = 0.2
+MOOD_LEAP = 0.25  # as from one cue to the next; a fader's small steps are smoothed like any other change
 
 
 class Recommender(Node):
@@ -36,7 +40,7 @@ class Recommender(Node):
         library = self._library
         match message:
             case Motion(frame, camera) if camera == self._wish.camera:
-                self._eye.push(frame)
+                self._eye.push(now_s, frame)
             case Sound(frame):
                 self._ear.push(frame)
             case Wish() if message != self._wish:
@@ -93,9 +97,11 @@ class Recommender(Node):
         if wish.catalogue != old.catalogue:
             self._library, self._due_s["look"] = None, now_s
             yield Suggestions(now_s, ())
-        if (wish.mood, wish.picture) != (old.mood, old.picture):
-            self._chooser.steady.forget()
+        if wish.picture != old.picture:
             yield from self._picture(now_s)
+        leap = math.dist(*(astuple(each.mood or Mood()) for each in (old, wish))) > MOOD_LEAP
+        if leap or wish.picture != old.picture:
+            self._chooser.steady.forget()
 
     def _open(self, now_s: float, library: Library | None) -> Outputs:
         self._due_s["look"] = now_s + LOOK_EVERY_S + LOOK_SLOWER_S * (len(library.tracks) if library else 0)

@@ -29,10 +29,11 @@ class Eye:
         self._found: Found | None = None
         self._found_s = 0.0
 
-    def push(self, frame: MotionFrame) -> None:
-        if not self._frames or frame.time_s > self._frames[-1].time_s:
+    def push(self, now_s: float, frame: MotionFrame) -> None:
+        """A frame out of order, or from the future of another machine's clock, is dropped."""
+        if (self._frames[-1].time_s if self._frames else -math.inf) < frame.time_s < now_s + STALE_S:
             self._frames.append(frame)
-        del self._frames[: bisect_left(self._frames, frame.time_s - MEMORY_S, key=_TIME)]
+        del self._frames[: bisect_left(self._frames, now_s - MEMORY_S, key=_TIME)]
 
     def between(self, start_s: float, end_s: float) -> list[MotionFrame]:
         frames = self._frames

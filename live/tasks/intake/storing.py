@@ -11,7 +11,7 @@ from live.files.catalogue.dances import write_dance
 from live.files.catalogue.database import Database
 from live.files.catalogue.entries import Kind, enter, is_current
 from live.files.catalogue.pictures import write_picture
-from live.files.catalogue.pieces import write_track
+from live.files.catalogue.pieces import hear_with, write_track
 from live.files.emotion import read_emotion_model
 from live.tasks.intake.gather import Skipped, is_picture
 from live.tasks.intake.reading import Found, Reading, holds_dancing, read_file
@@ -50,7 +50,8 @@ def take_in(
                 yield file
 
     progress(0, len(files))
-    read = partial(read_file, learning=learning, model=read_emotion_model())
+    hear_with(database, model := read_emotion_model())
+    read = partial(read_file, learning=learning, model=model)
     most = workers or min(os.cpu_count() or 1, MOST_WORKERS)
     for file, result in _here(database, read, changed()) if workers == 1 else in_workers(read, changed(), most):
         count(file, _store(database, file, result))
