@@ -12,7 +12,7 @@ from models.kernels.lcss import SlidingChromaLcss
 from models.retrieval.hearing import name_track
 from models.retrieval.sections import as_bytes
 from models.retrieval.sketches import Sketches, sketch_of
-from tests.retrieval.rooms import in_a_room, listen
+from tests.sound.rooms import Room, listen
 
 SECONDS = 5
 ROOMS = {  # noise against the music, time for the reverberation to die, and whether it is transposed
@@ -42,7 +42,7 @@ def main() -> None:
         for track, file in enumerate(files):
             start_s = random.uniform(0, len(chromas[track]) / 10 - SECONDS - 3)
             played = excerpt(file, start_s, int(random.choice([-3, -2, -1, 1, 2, 3])) * transposed)
-            frames = listen(in_a_room(played, random, noise_db, reverb_s))
+            frames = listen(0.05 * Room(0, reverb_s, noise_db=noise_db, seed=track).echo(played))
             chroma = as_bytes(np.array([frame.chroma or (0,) * 12 for frame in frames]))
             heard = name_track(sketches, chroma, chromas.__getitem__, None)
             right = bool(heard and heard.track == track)

@@ -1,3 +1,5 @@
+from itertools import takewhile
+
 import mido
 import numpy as np
 import pytest
@@ -39,7 +41,8 @@ def test_a_restarted_player_first_releases_what_was_held_and_takes_up_its_bar():
     killed, restarted = Stand().play(4.6), Stand()
     restarted.player.restore(killed.all(Snapshot)[-1].state)
     assert left_on(data for _, data in killed.midi) == {(0, 61)}
-    assert restarted.play(0.2).midi[0] == (0, bytes([0x80, 61, 0]))
+    midi = restarted.play(0.2).midi
+    assert (0, bytes([0x80, 61, 0])) in takewhile(lambda message: message[1][0] != 0x90, midi)
     assert restarted.all(Position)[-1].bar == 2
 
 

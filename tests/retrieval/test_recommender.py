@@ -10,7 +10,7 @@ from live.tasks.add import add
 from models.features.motion.frame import MotionFrame
 from models.vocabulary import Mood
 from tests.retrieval.media import Stand, dancing, quietly, tune, write_wav
-from tests.retrieval.rooms import in_a_room, listen
+from tests.sound.rooms import Room, listen
 
 
 def test_the_list_follows_the_dancers_tempo_and_holds_still_meanwhile(catalogue):
@@ -114,7 +114,7 @@ def test_a_learned_phrase_is_named_followed_and_let_go(catalogue):
 def test_the_track_in_the_room_is_named_in_any_key_and_an_unknown_one_is_not(catalogue, seed, semitones, name):
     stand = Stand(Wish(str(catalogue)))
     played = tune(112, seed, semitones=semitones)[10 * 22050 : 16 * 22050]
-    stand.show(listen(in_a_room(played, np.random.default_rng(0))))
+    stand.show(listen(0.05 * Room(delay_s=0, noise_db=-10).echo(played)))
     last = stand.suggestions[-1]
     assert (last.heard and last.heard.file.rpartition("/")[2]) == name
     assert not name or last.heard.position_s == pytest.approx(10 + last.time_s, abs=0.3)

@@ -1,4 +1,4 @@
-"""A synthetic room: what a microphone hears of Terpsi's loudspeakers."""
+"""A synthetic room: what a microphone hears of its loudspeakers."""
 
 from dataclasses import dataclass
 
@@ -16,18 +16,21 @@ class Room:
     reverberation_s: float = 0.8  # to fall by 60 dB; the reverberation is as loud as the direct sound
     drift: float = 0.0  # between the clocks of speakers and microphone
     overdrive: float = 0.01  # of the speakers: the signal's RMS against the level at which they saturate
-    noise_db: float = -40.0
+    noise_db: float = -40.0  # pink
+    seed: int = 0
 
     def echo(self, played: np.ndarray) -> np.ndarray:
         """With an RMS of 1."""
-        random = np.random.default_rng(0)
+        random = np.random.default_rng(self.seed)
         times_s = np.arange(round(self.reverberation_s * ANALYSIS_RATE_HZ)) / ANALYSIS_RATE_HZ
         tail = random.normal(size=len(times_s)) * 1000 ** (-times_s / self.reverberation_s)
         response = np.concatenate([np.zeros(round(self.delay_s * ANALYSIS_RATE_HZ)), [1], tail / np.linalg.norm(tail)])
         heard = fftconvolve(np.tanh(played / played.std() * self.overdrive), response)[: len(played)]
         if self.drift:
             heard = resample(heard, round(len(heard) * (1 + self.drift)))[: len(played)]
-        return heard / heard.std() + random.normal(size=len(heard)) * 10 ** (self.noise_db / 20)
+        spectrum = np.fft.rfft(random.normal(size=len(heard)))
+        noise = np.fft.irfft(spectrum / np.sqrt(np.arange(len(spectrum)) + len(spectrum) / 200), len(heard))
+        return heard / heard.std() + noise / noise.std() * 10 ** (self.noise_db / 20)
 
 
 def listen(

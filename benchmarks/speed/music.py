@@ -1,0 +1,57 @@
+"""Music analysis, from file to features, against librosa computing the same ones."""
+
+import tempfile
+from pathlib import Path
+
+import librosa
+import numpy as np
+
+from benchmarks.measure import DATA, Race, best_time_s
+from live.files.audio import read_music, read_samples
+from live.files.sound_file import writing_wav
+from models.features.sound.frame import ANALYSIS_RATE_HZ
+from models.features.sound.spectrum import FRAME_SAMPLES, HOPS_PER_FRAME, LONG_WINDOW, SHORT_WINDOW
+
+PIECES = ("Aurea Carmina", "Electro Cabello")
+HOP = FRAME_SAMPLES // HOPS_PER_FRAME
+
+
+def with_librosa(path: Path) -> tuple[float, np.ndarray]:
+    """On Terpsi's windows and hops, with each spectrogram made once and shared. Gives the tempo and the mean chroma."""
+    samples, rate = librosa.load(path, sr=ANALYSIS_RATE_HZ)
+    short = np.abs(librosa.stft(samples, n_fft=SHORT_WINDOW, hop_length=HOP))
+    long = np.abs(librosa.stft(samples, n_fft=LONG_WINDOW, hop_length=FRAME_SAMPLES))
+    mel_db = librosa.power_to_db(librosa.feature.melspectrogram(S=short**2, sr=rate, n_mels=64))
+    strength = librosa.onset.onset_strength(S=mel_db, sr=rate, lag=2, max_size=3)
+    librosa.onset.onset_detect(onset_envelope=strength, sr=rate, hop_length=HOP)
+    tempo_bpm, _ = librosa.beat.beat_track(onset_envelope=strength, sr=rate, hop_length=HOP)
+    librosa.feature.rms(y=samples, frame_length=FRAME_SAMPLES, hop_length=FRAME_SAMPLES)
+    librosa.feature.mfcc(S=mel_db[:, ::HOPS_PER_FRAME], n_mfcc=13)
+    frames = short[:, ::HOPS_PER_FRAME]
+    for shape in (
+        librosa.feature.spectral_centroid,
+        librosa.feature.spectral_bandwidth,
+        librosa.feature.spectral_rolloff,
+    ):
+        shape(S=frames, sr=rate)
+    librosa.feature.spectral_flatness(S=frames)
+    return float(np.ravel(tempo_bpm)[0]), librosa.feature.chroma_stft(S=long, sr=rate, ctroct=4).mean(axis=1)
+
+
+def race(path: Path, work: str) -> Race:
+    ours, (tempo_bpm, chroma) = read_music(path), with_librosa(path)
+    assert ours.tempo_bpm and abs(ours.tempo_bpm / tempo_bpm - 1) < 0.02
+    assert np.corrcoef(ours.chroma.mean(axis=0), chroma)[0, 1] > 0.8
+    times_s = best_time_s(lambda: read_music(path)), best_time_s(lambda: with_librosa(path))
+    return Race(f"Music analysis, {work}", "librosa", *times_s, 3, "tempo within 2%, mean chroma correlates above 0.8")
+
+
+def races() -> list[Race]:
+    sources = [DATA / "music" / "macleod" / f"{name}.opus" for name in PIECES]
+    with tempfile.TemporaryDirectory() as folder:
+        song = Path(folder, "song.wav")
+        with writing_wav(song, 44_100) as write:
+            for _ in range(4):
+                for block in read_samples(sources[0], 44_100, channels=2):
+                    write(block)
+        return [race(song, "4 minutes of stereo WAV"), race(sources[1], "1 minute of Opus")]
