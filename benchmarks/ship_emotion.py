@@ -1,56 +1,129 @@
 """Train the shipped emotion model: `python -m benchmarks.ship_emotion`.
 
-The music and its tags are Kevin MacLeod's (incompetech.com, CC BY 3.0). The mapping from tags to emotions is a rule of
-thumb. He tags only what stands out, so a tag also lends a part of a related emotion, and some tags speak against one.
-No tag speaks for bored or tender, and "Epic" is too rare to learn, so the model claims none of these.
+The music and its tags are Kevin MacLeod's (incompetech.com, CC BY 3.0); the way from tags to emotions is a rule of
+thumb. He tags only what stands out, and most music lies between. So half of a target says whether the piece has one of
+the emotion's own tags, and half how far all its tags lean that way on the plane of valence and arousal. No tag speaks
+for bored or tender, and "Epic" is too rare to learn, so the model claims none of these.
+
+His pieces are cleaner and duller than most records, so each is also heard as a studio might have produced it, and
+slower and faster, which moves its arousal. These settings were chosen on his tags, with genres held out.
 """
 
 import csv
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
+from pedalboard import Compressor, HighShelfFilter, Pedalboard, Reverb
+from scipy.ndimage import uniform_filter1d
 
 from benchmarks.measure import DATA
+from live.files.audio import read_samples
 from live.files.emotion import SHIPPED_MODEL, write_emotion_model
-from live.tasks.train_emotion import read_pieces
-from models.affect.fit_emotion import fit_emotion
+from models.affect.emotion import EmotionModel
+from models.affect.emotion_features import FEATURE_WEIGHTS, clip_features
+from models.affect.fit_emotion import fit_emotion, folds
+from models.features.sound.analysis import analyse_music
+from models.features.sound.frame import ANALYSIS_RATE_HZ
 
-# An emotion's target is the sum over a piece's tags, held between 0 and 1.
-TAGS = {
-    "happy": {"Bright": 0.7, "Uplifting": 0.5, "Bouncy": 0.5, "Humorous": 0.2, "Grooving": 0.2, "Driving": 0.1}
-    | {"Dark": -0.5, "Somber": -0.5, "Eerie": -0.4, "Unnerving": -0.4, "Calming": -0.4, "Aggressive": -0.3},
-    "sad": {"Somber": 1.0, "Dark": 0.25, "Calming": 0.25, "Eerie": 0.1, "Mystical": 0.1}
-    | {
-        "Bright": -0.5,
-        "Bouncy": -0.5,
-        "Humorous": -0.3,
-        "Uplifting": -0.3,
-        "Grooving": -0.3,
-        "Driving": -0.3,
-        "Action": -0.3,
-    },
-    "angry": {"Aggressive": 0.9, "Intense": 0.3, "Action": 0.1, "Bright": -0.3, "Humorous": -0.3, "Relaxed": -0.3},
-    "tense": {"Unnerving": 0.8, "Suspenseful": 0.7, "Eerie": 0.5, "Dark": 0.3, "Intense": 0.2}
-    | {"Humorous": -0.3, "Calming": -0.3, "Bright": -0.3},
-    "mysterious": {"Mysterious": 0.8, "Mystical": 0.7, "Eerie": 0.4},
-    "exciting": {"Action": 0.8, "Driving": 0.7, "Intense": 0.5, "Aggressive": 0.3, "Relaxed": -0.5},
-    "playful": {"Humorous": 0.8, "Bouncy": 0.4},
-    "dark": {"Dark": 0.9, "Eerie": 0.3, "Unnerving": 0.3, "Somber": 0.2, "Aggressive": 0.2, "Bright": -0.5},
-    "calm": {"Calming": 1.0, "Relaxed": 0.7, "Somber": 0.3, "Mystical": 0.3}
-    | {"Bouncy": -0.3, "Driving": -0.4, "Intense": -0.4, "Unnerving": -0.3},
+CREDIT = "Excerpts and tags by Kevin MacLeod, incompetech.com, CC BY 3.0"
+PLACES = {  # valence and arousal
+    "Bright": (0.9, 0.3),
+    "Uplifting": (0.9, 0.4),
+    "Bouncy": (0.6, 0.6),
+    "Humorous": (0.5, 0.3),
+    "Grooving": (0.4, 0.4),
+    "Driving": (0.2, 0.9),
+    "Action": (0.0, 1.0),
+    "Intense": (-0.2, 0.9),
+    "Epic": (0.0, 0.4),
+    "Aggressive": (-0.5, 1.0),
+    "Unnerving": (-0.8, 0.2),
+    "Suspenseful": (-0.5, 0.0),
+    "Dark": (-0.8, -0.1),
+    "Eerie": (-0.6, -0.4),
+    "Mysterious": (-0.3, -0.4),
+    "Mystical": (0.0, -0.7),
+    "Somber": (-0.8, -0.8),
+    "Relaxed": (0.3, -0.8),
+    "Calming": (0.3, -1.0),
 }
+EMOTIONS = {  # its own tags, and its direction on the plane if it has one
+    "happy": ({"Bright", "Uplifting"}, (0.7, 0.7)),
+    "sad": ({"Somber"}, (-0.7, -0.7)),
+    "angry": ({"Aggressive"}, (-0.7, 0.7)),
+    "tense": ({"Unnerving", "Suspenseful", "Eerie"}, (-0.9, 0.4)),
+    "mysterious": ({"Mysterious", "Mystical"}, None),
+    "exciting": ({"Action", "Driving", "Intense"}, (0.0, 1.0)),
+    "playful": ({"Humorous"}, None),
+    "dark": ({"Dark"}, (-1.0, 0.0)),
+    "calm": ({"Calming", "Relaxed"}, (0.2, -1.0)),
+}
+FULL_LEAN = 0.8  # few pieces lie farther out than this
+SPEEDS, AROUSAL_PER_OCTAVE = (0.75, 1.33), 0.36
+CAUTION = 8.0  # half of it because each piece is there four times
+
+
+def targets_of(tags: set[str]) -> list[float]:
+    place = np.mean([PLACES[tag] for tag in tags], axis=0)
+    targets = []
+    for own, direction in EMOTIONS.values():
+        tagged = float(bool(own & tags))
+        lean = tagged if direction is None else np.clip(0.5 + place @ direction / (2 * FULL_LEAN), 0, 1)
+        targets.append((tagged + lean) / 2)
+    return targets
 
 
 def macleod() -> tuple[list[Path], np.ndarray, np.ndarray]:
     """The tagged excerpts, their targets, and their genres, which stand for albums."""
     with (DATA / "music" / "macleod.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if row["feel"]]
-    tags = [[tag.strip() for tag in row["feel"].split(",")] for row in rows]
-    targets = np.clip([[sum(rule.get(tag, 0) for tag in piece) for rule in TAGS.values()] for piece in tags], 0, 1)
+    targets = np.array([targets_of(set(row["feel"].replace(",", " ").split())) for row in rows])
     return [DATA / "music" / "macleod" / row["file"] for row in rows], targets, np.array([row["genre"] for row in rows])
 
 
+def produced(samples: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Brighter, compressed, in a room, and with the breath and hiss of real players."""
+    level = np.sqrt(uniform_filter1d(samples.astype(float) ** 2, ANALYSIS_RATE_HZ // 4).clip(0))
+    hiss = random.normal(size=len(samples)) * level * 10 ** (random.uniform(-38, -24) / 20)
+    studio = [
+        HighShelfFilter(random.uniform(1000, 3000), random.uniform(3, 12)),
+        Reverb(room_size=random.uniform(0.2, 0.7), wet_level=random.uniform(0, 0.15), dry_level=0.5),
+        Compressor(threshold_db=-24, ratio=random.uniform(1.5, 4), attack_ms=5, release_ms=150),
+    ]
+    return Pedalboard(studio)((0.1 * (samples + hiss) / samples.std()).astype(np.float32), ANALYSIS_RATE_HZ)
+
+
+def versions(file: Path, random: np.random.Generator) -> list[np.ndarray]:
+    """The features of a file as it is, as produced, and at each of `SPEEDS`."""
+    plain, slow, fast = (np.concatenate([*read_samples(file, speed=speed)]) for speed in (1, *SPEEDS))
+    sounds = [
+        plain,
+        produced(plain, random),
+        *(produced(each, random) if random.random() < 0.5 else each for each in (slow, fast)),
+    ]
+    analyses = [analyse_music([sound]) for sound in sounds]
+    return [clip_features(analysis, [(0, analysis.duration_s)])[0] for analysis in analyses]
+
+
+def fit_shipped(heard: list[list[np.ndarray]], targets: np.ndarray) -> EmotionModel:
+    """From each piece's `versions`. A feature that a studio can move a long way counts for less."""
+    plain, studio = (np.array([piece[version].mean(axis=0) for piece in heard]) for version in (0, 1))
+    frailty = ((studio - plain) ** 2).mean(axis=0) / plain.var(axis=0)
+    weights = FEATURE_WEIGHTS * 1.3 / np.sqrt(1 + 4 * frailty)
+    arousal = np.array([direction[1] if direction else 0 for _, direction in EMOTIONS.values()])
+    moved = (targets[:, None] + np.outer(np.log2([1, 1, *SPEEDS]), AROUSAL_PER_OCTAVE * arousal)).clip(0, 1)
+    pieces, groups = [version for piece in heard for version in piece], np.arange(len(heard)).repeat(moved.shape[1])
+    return fit_emotion(pieces, list(EMOTIONS), moved.reshape(len(pieces), -1), groups, weights, CAUTION)
+
+
 if __name__ == "__main__":
-    files, targets, _ = macleod()
-    model = fit_emotion(read_pieces(files, lambda *_: None), list(TAGS), targets, np.arange(len(files)))
-    write_emotion_model(SHIPPED_MODEL, model, "Excerpts and tags by Kevin MacLeod, incompetech.com, CC BY 3.0")
+    (files, targets, genres), random = macleod(), np.random.default_rng(0)
+    heard = [versions(file, random) for file in files]
+    write_emotion_model(SHIPPED_MODEL, fit_shipped(heard, targets), CREDIT)
+    found = np.zeros_like(targets)
+    for held in folds(genres):
+        model = fit_shipped(list(compress(heard, ~held)), targets[~held])
+        found[held] = model.probabilities([piece[0] for piece in compress(heard, held)])
+    for name, target, scores in zip(EMOTIONS, targets.T, found.T, strict=True):
+        print(f"Correlation with MacLeod's tags, genres held out, {name}: {np.corrcoef(target, scores)[0, 1]:.2f}")

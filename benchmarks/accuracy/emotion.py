@@ -1,4 +1,4 @@
-"""Emotion against Emotify's listeners (Aljanaki, Wiering and Veltkamp), and across MacLeod's genres.
+"""Emotion against Emotify's listeners (Aljanaki, Wiering and Veltkamp).
 
 The plain method is the paper's: its 30 features with the probability product kernel, and one SVM for each emotion.
 """
@@ -10,7 +10,7 @@ import numpy as np
 from sklearn.svm import SVC
 
 from benchmarks.measure import DATA
-from benchmarks.ship_emotion import TAGS, macleod
+from benchmarks.ship_emotion import EMOTIONS, macleod
 from live.files.audio import read_music
 from live.files.emotion import SHIPPED_MODEL, read_emotion_model
 from models.affect.detection import Tradeoff
@@ -57,18 +57,14 @@ def main() -> None:
     rates = [Tradeoff.of(joyful, scores).equal_error_rate for scores in (ours, plain)]
     print("Equal error rate for joyful, five folds of Emotify: {:.3f} (plain {:.3f})".format(*rates))
 
-    files, tagged, genres = macleod()
-    tagged_pieces, tagged_frames = read(files)
+    files, tagged, _ = macleod()
+    tagged_frames = read(files)[1]
     model = read_emotion_model(SHIPPED_MODEL)
     heard, trained = model.probabilities(pieces), np.arange(len(files) + len(rows)) < len(files)
     for name, share in zip(VOTES, votes.T, strict=True):
-        plain = plain_scores(tagged_frames + frames, tagged[:, list(TAGS).index(name)] >= PRESENT, trained)
+        plain = plain_scores(tagged_frames + frames, tagged[:, list(EMOTIONS).index(name)] >= PRESENT, trained)
         fits = np.corrcoef([share, heard[:, model.names.index(name)], plain])[0, 1:]
         print("Shipped model's correlation with Emotify, {}: {:.3f} (plain {:.3f})".format(name, *fits))
-
-    heard = held_out_probabilities(tagged_pieces, list(TAGS), tagged, np.arange(len(files)), folds(genres))
-    for name, target, scores in zip(TAGS, tagged.T, heard.T, strict=True):
-        print(f"Correlation with MacLeod's tags, genres held out, {name}: {np.corrcoef(target, scores)[0, 1]:.2f}")
 
 
 if __name__ == "__main__":

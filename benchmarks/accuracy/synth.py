@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from benchmarks.listening import (
+from models.synth.limiter import Limiter
+from models.synth.synth import Synth
+from tests.synth.meters import (
     INSTRUMENTS,
     PITCHED,
     RATE,
@@ -18,8 +20,6 @@ from benchmarks.listening import (
     stray_db,
     true_peak_db,
 )
-from models.synth.limiter import Limiter
-from models.synth.synth import Synth
 
 
 def measures(name: str) -> dict[str, float]:

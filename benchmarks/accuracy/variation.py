@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from benchmarks.listening import BASS, MELODY, NOTE, Heard, in_chord
+from benchmarks.accuracy.heard import BASS, MELODY, NOTE, Heard, in_chord
 from benchmarks.measure import SCRATCH
 from benchmarks.searches import TUNES
 from live.files.midi_reader import parse_piece

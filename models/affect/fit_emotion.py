@@ -26,17 +26,25 @@ PRESENT = 0.5  # a piece has an emotion if at least half its listeners feel it
 
 
 def fit_emotion(
-    pieces: Sequence[np.ndarray], names: Sequence[str], targets: np.ndarray, groups: np.ndarray
+    pieces: Sequence[np.ndarray],
+    names: Sequence[str],
+    targets: np.ndarray,
+    groups: np.ndarray,
+    feature_weights: np.ndarray = FEATURE_WEIGHTS,
+    caution: float = 1.0,
 ) -> EmotionModel:
-    """From each piece's `clip_features`. Pieces of one group, such as an album, are held out together."""
-    space = _fit_space(pieces)
+    """From each piece's `clip_features`. Pieces of one group, such as an album, are held out together.
+
+    `caution` multiplies the regularisation, for a model that is to judge music unlike its own.
+    """
+    space = _fit_space(pieces, feature_weights)
     gaussians = space.gaussians(pieces)
     gram = probability_product(gaussians, gaussians)
     decisions = np.zeros((len(pieces), 2 * len(names)))
     for held in folds(groups):
-        weights, offsets = _fit_first_level(gram, names, np.where(held[:, None], np.nan, targets))
+        weights, offsets = _fit_first_level(gram, names, np.where(held[:, None], np.nan, targets), caution)
         decisions[held] = gram[held] @ weights + offsets
-    weights, offsets = _fit_first_level(gram, names, targets)
+    weights, offsets = _fit_first_level(gram, names, targets, caution)
     centre, spread = decisions.mean(axis=0), decisions.std(axis=0) + 1e-9
     return EmotionModel(
         tuple(names),
@@ -74,13 +82,13 @@ def folds(groups: np.ndarray) -> Iterator[np.ndarray]:
     return (fold_of[members] == fold for fold in np.flatnonzero(filled))
 
 
-def _fit_space(pieces: Sequence[np.ndarray]) -> Space:
+def _fit_space(pieces: Sequence[np.ndarray], weights: np.ndarray) -> Space:
     clips, shares = np.concatenate(pieces), np.concatenate([np.full(len(rows), 1 / len(rows)) for rows in pieces])
     covariance = np.cov(clips, rowvar=False, aweights=shares)
     spread = np.sqrt(np.diag(covariance)) + 1e-6
-    scales = FEATURE_WEIGHTS / spread
+    scales = weights / spread
     axes = np.linalg.eigh(covariance * np.outer(scales, scales))[1][:, -COMPONENTS:]
-    return Space(np.average(clips, axis=0, weights=shares), spread, axes * FEATURE_WEIGHTS[:, None], BLUR)
+    return Space(np.average(clips, axis=0, weights=shares), spread, axes * weights[:, None], BLUR)
 
 
 def _sides(names: Sequence[str], targets: np.ndarray) -> np.ndarray:
@@ -92,23 +100,26 @@ def _sides(names: Sequence[str], targets: np.ndarray) -> np.ndarray:
     return present.astype(int) - np.where(np.array(names) == BACKGROUND, absent, absent & calm)
 
 
-def _fit_first_level(gram: np.ndarray, names: Sequence[str], targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    machines = [_fit_margin(gram, side) for side in _sides(names, targets).T]
-    weights, offsets = zip(*machines, *(_fit_degrees(gram, target) for target in targets.T), strict=True)
+def _fit_first_level(
+    gram: np.ndarray, names: Sequence[str], targets: np.ndarray, caution: float
+) -> tuple[np.ndarray, np.ndarray]:
+    machines = [_fit_margin(gram, side, PENALTY / caution) for side in _sides(names, targets).T]
+    machines += [_fit_degrees(gram, target, RIDGE * caution) for target in targets.T]
+    weights, offsets = zip(*machines, strict=True)
     return np.column_stack(weights), np.array(offsets)
 
 
-def _fit_margin(gram: np.ndarray, side: np.ndarray) -> tuple[np.ndarray, float]:
+def _fit_margin(gram: np.ndarray, side: np.ndarray, penalty: float) -> tuple[np.ndarray, float]:
     weights, used = np.zeros(len(side)), np.flatnonzero(side)
     if not side.max() > 0 > side.min():
         return weights, 0.0
-    fitted = SVC(C=PENALTY, kernel="precomputed", class_weight="balanced").fit(gram[np.ix_(used, used)], side[used])
+    fitted = SVC(C=penalty, kernel="precomputed", class_weight="balanced").fit(gram[np.ix_(used, used)], side[used])
     weights[used[fitted.support_]] = fitted.dual_coef_[0]
     return weights, fitted.intercept_[0]
 
 
-def _fit_degrees(gram: np.ndarray, target: np.ndarray) -> tuple[np.ndarray, float]:
+def _fit_degrees(gram: np.ndarray, target: np.ndarray, ridge: float) -> tuple[np.ndarray, float]:
     weights, used = np.zeros(len(target)), np.flatnonzero(np.isfinite(target))
     mean = target[used].sum() / max(len(used), 1)
-    weights[used] = np.linalg.solve(gram[np.ix_(used, used)] + RIDGE * np.eye(len(used)), target[used] - mean)
+    weights[used] = np.linalg.solve(gram[np.ix_(used, used)] + ridge * np.eye(len(used)), target[used] - mean)
     return weights, mean

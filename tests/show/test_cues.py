@@ -151,3 +151,13 @@ def test_a_restored_conductor_directs_what_the_old_one_did(tmp_path):
     said = {type(message): message for message in restored.tick(theatre.now_s)}
     assert replace(said[Direction], ready=()) == replace(theatre.last(Direction), ready=())
     assert (said[Status].cue, said[Status].standby) == ("2", "3")
+
+
+def test_a_raised_level_is_that_much_louder_and_keeps_the_balance(tmp_path):
+    heard = []
+    for level_db in (0, 8):
+        text = f'autostart = true\n[[cue]]\nnumber = "1"\nscene = {{ emotion = "calm" }}\nlevel_db = {level_db}'
+        theatre = Theatre(tmp_path, text, sounds=True).wait(3)
+        volumes = {data[0] & 0x0F: data[2] for _, data in theatre.midi if data[0] & 0xF0 == 0xB0 and data[1] == 7}
+        heard.append((theatre.level_db(0.5, 3), volumes[2] / volumes[0]))
+    assert heard[1] == (pytest.approx(heard[0][0] + 8, abs=0.5), pytest.approx(heard[0][1], rel=0.03))

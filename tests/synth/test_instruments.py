@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 from platformdirs import user_config_path
 
-from benchmarks.listening import (
+from live.files.instruments import read_instruments
+from models.refusal import Refusal
+from models.synth.synth import Synth
+from tests.synth.meters import (
     INSTRUMENTS,
     PITCHED,
     RATE,
@@ -25,9 +28,6 @@ from benchmarks.listening import (
     stray_db,
     treble_db,
 )
-from live.files.instruments import read_instruments
-from models.refusal import Refusal
-from models.synth.synth import Synth
 
 every_instrument = pytest.mark.parametrize("name", PITCHED)
 

@@ -11,7 +11,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.listening import (
+from live.files.soundfont import open_soundfont
+from models.refusal import Refusal
+from models.synth.limiter import Limiter
+from models.synth.synth import Synth
+from models.synth.voices import POLYPHONY
+from tests.conftest import require
+from tests.synth.meters import (
     INSTRUMENTS,
     RATE,
     cents_off,
@@ -28,12 +34,6 @@ from benchmarks.listening import (
     treble_db,
     true_peak_db,
 )
-from live.files.soundfont import open_soundfont
-from models.refusal import Refusal
-from models.synth.limiter import Limiter
-from models.synth.synth import Synth
-from models.synth.voices import POLYPHONY
-from tests.conftest import require
 
 FONT = Path("/usr/share/sounds/sf2/TimGM6mb.sf2")
 

@@ -24,6 +24,7 @@ class Expression:
         self.stillness: Stillness = "play"
         self.reflex: Controls = {}
         self.volume = 1.0
+        self.boost = 1.0  # the gain that MIDI has no room for, which the mixer adds
         self._keyboard = keyboard
         self._ensemble, self._held = Ramp(1.0), Ramp(0.0)
         self._chord: list[int] = []
@@ -47,7 +48,10 @@ class Expression:
 
     def send(self, seats: tuple[Seat, ...]) -> None:
         values = dict(self.reflex)
-        volume = (self.gain.value * self.volume) ** 0.5  # General MIDI squares the controller to get a gain.
+        # All parts stop rising when the loudest can rise no more, so the balance holds.
+        wanted, room = self.gain.value * self.volume, (127 / max([1, *(seat.volume for seat in seats)])) ** 2
+        self.boost = max(wanted / room, 1.0)
+        volume = min(wanted, room) ** 0.5  # General MIDI squares the controller to get a gain.
         for seat in seats:
             ramp = self._held if seat.channel == CHANNELS["hush"] and self.holds_chord else self._ensemble
             values[seat.channel, VOLUME] = seat.volume * volume

@@ -18,7 +18,7 @@ class Voice(Protocol):
 class Mixer:
     def __init__(self, voice: Voice | None) -> None:
         self._voice = voice
-        self.ceiling = 1.0
+        self.ceiling = self.boost = self._last_boost = 1.0
         self._limiter = Limiter(RATE_HZ)
         self._peak = 0.0
 
@@ -28,14 +28,14 @@ class Mixer:
         for offset, message in midi:
             if message[0] < 0xF0:
                 self._voice.send(message, min(offset, len(tracks) - 1))
-        sound = tracks + self._voice.render(len(tracks))
-        if fade_from < 1 or fade_to < 1:
-            sound *= np.linspace(fade_from, fade_to, len(sound), dtype=np.float32)[:, None]
+        notes = _ramped(self._voice.render(len(tracks)), self._last_boost, self.boost)
+        sound, self._last_boost = _ramped(tracks + notes, fade_from, fade_to), self.boost
         sound = self._limiter.process(sound) * np.float32(self.ceiling)
         self._peak = max(self._peak, float(sound.max()))
         return sound
 
     def silence(self) -> None:
+        self.boost = 1.0
         if self._voice:
             self._voice.silence()
 
@@ -43,3 +43,9 @@ class Mixer:
         """The peak since the last call."""
         peak, self._peak = self._peak, 0.0
         return 20 * float(np.log10(max(peak, 1e-6)))
+
+
+def _ramped(sound: Stereo, gain_from: float, gain_to: float) -> Stereo:
+    if gain_from == gain_to == 1:
+        return sound
+    return sound * np.linspace(gain_from, gain_to, len(sound), dtype=np.float32)[:, None]

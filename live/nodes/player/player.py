@@ -107,6 +107,8 @@ class Player(Node):
             playback.play(tracks[wait:])
         else:
             playback.play(tracks)
+        if playback.ensemble:  # Once it has gone, its tail rings on as loud as it was.
+            self._mixer.boost = playback.ensemble.expression.boost
         sound = self._mixer.mix(keyboard.sent, tracks, fade_from, self._fade.value)
         if self._fade.value == 0:
             self._fade = Ramp(1.0)

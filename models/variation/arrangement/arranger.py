@@ -76,6 +76,7 @@ class Arranger:
             return tones
         _, end, chord = following.spans()[0]
         tune = [tone._replace(length=room) for tone, room in zip(following.tones, following.room(), strict=True)]
+        tune = swung(tune, setting.swing)
 
         def holds(tone: Tone) -> bool:
             clashes = clashing(Tone(0, end, tone.pitch), tune, passing_ticks(setting))

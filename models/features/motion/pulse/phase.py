@@ -10,7 +10,7 @@ import numpy as np
 from models.features.motion.pulse.signals import RATE_HZ
 
 _LOST = np.array([1.0, 0.55, 1.0, 1.45])  # weight of movement lost to the right, upward, to the left and downward
-_GAINED = np.array([0.85, 1.25, 0.85, 0.45])
+_GAINED = np.array([0.95, 1.25, 0.95, 0.45])
 _MEMORY_S = 3.0
 _OVERTONES = np.arange(1, 7)  # of two beats
 _ROUNDING = np.array([1, 1, 0.7, 0.5, 0.3, 0.2])  # so that a broad jolt peaks in its middle
