@@ -55,7 +55,8 @@ def test_search_goes_in_every_direction(catalogue, tmp_path):
         assert kind in best(seen, "pictures") and kind in best(heard, "pictures")
         drummed = not any(word in best(seen, "music") for word in ("/ocean/", "swell"))
         assert drummed == bool(drums)
-    alike = [file for file, _ in search(own := tmp_path / "pairs" / "fire" / "0.wav", "music", 3)]
+    own = tmp_path / "pairs" / "fire" / "0.wav"
+    alike = [file for file, _ in search(own, "music", 3)]
     assert str(own) not in alike and not any(word in file for file in alike for word in ("/ocean/", "swell"))
     assert best(catalogue.parent / "music" / "112.wav", "dances").endswith("groove.mp4")
     copy = tmp_path / "again.mp4"
