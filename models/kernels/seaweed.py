@@ -14,13 +14,14 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
-from numba.np.unsafe.ndarray import to_fixed_tuple
 
 from models.compiled import compiled
+from models.lanes import load, store_positive
 
 LANES = 128
 OLDEST = 255  # and so the longest window
 PITCH_CLASSES, TRITONE = 12, 6
+_ROW = 32  # floats worked on at once
 
 
 def in_lanes(references: np.ndarray, padding: float) -> np.ndarray:
@@ -98,18 +99,33 @@ def _match_chroma(references: np.ndarray, frame: np.ndarray, reach: np.float32, 
     least = -reach
     for value in frame:
         least += value * value
-    folded = np.empty(PITCH_CLASSES, np.float32)
+    folded = np.empty((TRITONE, PITCH_CLASSES), np.float32)
     for shift in range(TRITONE):
         for pitch in range(TRITONE):
             low, high = frame[pitch - shift], frame[pitch + TRITONE - shift]
-            folded[pitch], folded[TRITONE + pitch] = low + high, low - high
-        # A tuple stays in registers.
-        weights: Any = to_fixed_tuple(folded, PITCH_CLASSES)  # type: ignore[call-arg]
-        for position in range(len(references)):
-            values, near, far = references[position], matches[shift, position], matches[shift + TRITONE, position]
-            for lane in range(LANES):
-                even, odd = -values[PITCH_CLASSES * LANES + lane] - least, np.float32(0)
+            folded[shift, pitch], folded[shift, TRITONE + pitch] = low + high, low - high
+    for position in range(len(references)):
+        values = references[position]
+        for lane in range(0, LANES, _ROW):
+            limit = load(values, PITCH_CLASSES * LANES + lane, _ROW) + least
+            sums, differences = _six_rows(values, lane), _six_rows(values, TRITONE * LANES + lane)
+            for shift in range(TRITONE):
+                even, odd = 0.0 - limit, 0.0 * limit
                 for pitch in range(TRITONE):
-                    even += weights[pitch] * values[pitch * LANES + lane]
-                    odd += weights[TRITONE + pitch] * values[(TRITONE + pitch) * LANES + lane]
-                near[lane], far[lane] = even > -odd, even > odd
+                    even += folded[shift, pitch] * sums[pitch]
+                    odd += folded[shift, TRITONE + pitch] * differences[pitch]
+                store_positive(matches[shift, position], lane, even + odd)
+                store_positive(matches[shift + TRITONE, position], lane, even - odd)
+
+
+@compiled()
+def _six_rows(values: np.ndarray, start: int) -> tuple[Any, ...]:
+    """As a tuple, they stay in registers for all the transpositions."""
+    return (
+        load(values, start, _ROW),
+        load(values, start + LANES, _ROW),
+        load(values, start + 2 * LANES, _ROW),
+        load(values, start + 3 * LANES, _ROW),
+        load(values, start + 4 * LANES, _ROW),
+        load(values, start + 5 * LANES, _ROW),
+    )

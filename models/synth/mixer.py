@@ -3,8 +3,8 @@
 import numpy as np
 
 from models.compiled import compiled
+from models.lanes import load, store
 from models.synth.instrument import MOST_HARMONICS
-from models.synth.lanes import load, store
 from models.synth.oscillators import COUNTING, FAST_MATH, play_voice
 from models.synth.reverb import reverberate
 from models.synth.state import BEND, BRIGHTNESS, CURRENT, LEFT, RIGHT, SEND, SLICE, TARGET

@@ -11,8 +11,8 @@ from typing import Any
 import numpy as np
 
 from models.compiled import compiled
+from models.lanes import GONE, flushed, load, magnitude, nearest, reach, root, store
 from models.synth.instrument import MOST_HARMONICS
-from models.synth.lanes import GONE, flushed, load, magnitude, nearest, reach, root, store
 from models.synth.state import NOISE_SAMPLES, SLICE
 
 FAINT = 3e-5  # -90 dB of full scale

@@ -40,15 +40,12 @@ class LoudnessMeter:
     """Loudness as heard from two speakers, so a mono file counts on both."""
 
     def __init__(self) -> None:
-        self._state = np.zeros((2, 4))
+        self._state = np.zeros(4, complex)
         self._powers: list[np.ndarray] = []
 
     def push(self, channels: np.ndarray) -> None:
         """Takes whole frames of one or two channels, shaped (channels, samples)."""
-        powers = [
-            _weighted_powers(side, _K_WEIGHTING, state) for side, state in zip(channels, self._state, strict=False)
-        ]
-        self._powers.append(powers[0] + powers[-1])
+        self._powers.append(_weighted_powers(channels[0], channels[-1], _K_WEIGHTING, self._state))
 
     def lufs(self) -> float:
         powers = np.concatenate(self._powers)
@@ -61,19 +58,20 @@ class LoudnessMeter:
 
 
 @compiled(fastmath=True)
-def _weighted_powers(samples: np.ndarray, filters: np.ndarray, state: np.ndarray) -> np.ndarray:
-    powers = np.zeros(len(samples) // FRAME_SAMPLES)
+def _weighted_powers(left: np.ndarray, right: np.ndarray, filters: np.ndarray, state: np.ndarray) -> np.ndarray:
+    """The two sides are one complex signal, so that each is filtered while the other waits for its last result."""
+    powers = np.zeros(len(left) // FRAME_SAMPLES)
     shelf, cut = filters[0], filters[1]
     first, second, third, fourth = state[0], state[1], state[2], state[3]
     for frame in range(len(powers)):
         total = 0.0
         for index in range(frame * FRAME_SAMPLES, (frame + 1) * FRAME_SAMPLES):
-            sample = samples[index] + 1e-20  # keeps silence clear of slow subnormal numbers
+            sample = complex(left[index] + 1e-20, right[index] + 1e-20)  # keeps silence clear of slow subnormal numbers
             raised = shelf[0] * sample + first
             first, second = shelf[1] * sample + second - shelf[3] * raised, shelf[2] * sample - shelf[4] * raised
             weighted = cut[0] * raised + third
             third, fourth = cut[1] * raised + fourth - cut[3] * weighted, cut[2] * raised - cut[4] * weighted
-            total += weighted * weighted
+            total += weighted.real**2 + weighted.imag**2
         powers[frame] = total / FRAME_SAMPLES
     state[0], state[1], state[2], state[3] = first, second, third, fourth
     return powers

@@ -26,7 +26,7 @@ MEAN_HOPS, SPREAD_HOPS = 2 * HOP_RATE_HZ, 4 * HOP_RATE_HZ
 LEAST_SPREAD = 0.004  # the ripple of a held tone is not to be blown up into accents
 STRONGEST_ACCENT = 4.0  # deviations; one crash must not outweigh a bar of beats
 USUAL_MOMENTS = (30.0, 0.02, 0.02**2)  # to start from: their weight in hops, the mean and the variance
-ONSET_WINDOW, ONSET_HOP = 512, 315
+STRIDE, ONSET_WINDOW, ONSET_HOP = 3, 128, 105  # unfiltered, so that a cymbal folds down and still counts
 
 
 class OnsetStrength:
@@ -46,21 +46,21 @@ class OnsetStrength:
 
 
 class Onsets:
-    """aubio's onsets, in seconds from the first sample."""
+    """aubio's onsets, in seconds from the first sample. It hears every third sample, at a third of the cost."""
 
     def __init__(self) -> None:
-        self._detector = aubio.onset("default", ONSET_WINDOW, ONSET_HOP, ANALYSIS_RATE_HZ)
+        self._detector = aubio.onset("default", ONSET_WINDOW, ONSET_HOP, ANALYSIS_RATE_HZ // STRIDE)
         self._samples = 0
 
     def push(self, samples: np.ndarray) -> np.ndarray:
         """Takes whole frames."""
         found = []
-        for hop in samples.reshape(-1, ONSET_HOP):
+        for hop in samples[::STRIDE].copy().reshape(-1, ONSET_HOP):
             self._samples += ONSET_HOP
             if self._detector(hop)[0]:
-                # aubio counts samples in 32 bits, which wrap after two days.
+                # aubio counts samples in 32 bits, which wrap after a week.
                 found.append(self._samples - (self._samples - self._detector.get_last()) % 2**32)
-        return np.array(found, float) / ANALYSIS_RATE_HZ
+        return np.array(found, float) * STRIDE / ANALYSIS_RATE_HZ
 
 
 @compiled(fastmath=True)

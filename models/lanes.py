@@ -107,6 +107,19 @@ def store(_: Any, array: Any, start: Any, row: Any) -> Any:
 
 
 @_instruction
+def store_positive(_: Any, array: Any, start: Any, row: Any) -> Any:
+    """Into a contiguous array of bytes: 1 for each lane above zero, else 0."""
+
+    def lower(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        flags = ir.VectorType(ir.IntType(8), row.width)
+        first = builder.gep(context.make_array(array)(context, builder, values[0]).data, [values[1]])
+        positive = builder.zext(builder.fcmp_ordered(">", values[2], values[2].type(None)), flags)
+        builder.store(positive, builder.bitcast(first, flags.as_pointer()), align=1)
+
+    return types.void(array, types.intp, row), lower
+
+
+@_instruction
 def reach(_: Any, row: Any, limit: Any) -> Any:
     """How many lanes there are up to the last whose magnitude is above `limit`."""
 
