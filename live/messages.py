@@ -90,6 +90,7 @@ class Wish(Message, frozen=True):
     mood: Mood | None = None
     picture: str | None = None
     listen_s: tuple[float, float] | None = None  # rank this stretch of movement alone, once it is over
+    hears_room: bool = False  # Only a cue that listens has Terpsi's own sound taken out of the room's.
 
 
 class Feedback(Message, frozen=True):

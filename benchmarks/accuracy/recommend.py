@@ -58,7 +58,8 @@ def main() -> None:
     untrained = ranker_of(pieces, None)
     report("recommend, with no learning", scores := np.array([untrained.score(query).totals for query in queries]))
     for song in np.unique(songs):
-        if learned := fit_learned(lessons_of([dances[index] for index in np.flatnonzero(songs != song)])):
+        learned = fit_learned(lessons_of([dances[index] for index in np.flatnonzero(songs != song)]))
+        if learned and learned.lifts_ranking:
             print("  learned", [(each.motion_view, each.music_view, each.weight) for each in learned.pairings])
             ranker = ranker_of(pieces, Space(learned))
             scores[songs == song] = [ranker.score(queries[index]).totals for index in np.flatnonzero(songs == song)]

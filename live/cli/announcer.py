@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
+from live.files.password import without_password
 from live.messages import Event, Heartbeat, Message, Notice, Progress, Refused
-from live.runtime.health import without_password
 
 _ROLES = {"player": "Speakers", "microphone": "Microphone"}
 _EVENTS = {
@@ -18,10 +18,16 @@ _EVENTS = {
 
 class Announcer:
     def __init__(self, say: Callable[[str], None], tells_progress: bool = True) -> None:
-        self._say = lambda sentence: say(without_password(sentence))
+        self._speak = say
+        self._unsaid: list[str] | None = []  # until the show begins, so that a refusal stands alone
         self._tells_progress, self._indexing = tells_progress, False
         self._troubles: dict[str, str | None] = {}
         self._last_event: Event | None = None
+
+    def begin(self) -> None:
+        unsaid, self._unsaid = self._unsaid, None
+        for sentence in unsaid or ():
+            self._speak(sentence)
 
     def hear(self, message: Message) -> None:
         match message:
@@ -31,12 +37,17 @@ class Announcer:
                 self._say(text)
             case Progress(done, total) if self._tells_progress and self._indexing != (done < total):
                 self._indexing = done < total
-                self._say(f"Indexing {total} files while the show plays." if done < total else "Indexing has finished.")
+                self._say(
+                    "The catalogue is being made while the show plays." if done < total else "The catalogue is ready."
+                )
             case Refused(worker, sentence):
                 self._hear_heartbeat(Heartbeat(worker, 0, trouble=sentence))
             case Event(_, name, details) if name in _EVENTS and message != self._last_event:
                 self._last_event = message if name == "cue" else self._last_event
                 self._say(_EVENTS[name].format_map(details).rstrip())
+
+    def _say(self, sentence: str) -> None:
+        (self._speak if self._unsaid is None else self._unsaid.append)(without_password(sentence))
 
     def _hear_heartbeat(self, beat: Heartbeat) -> None:
         if beat.worker not in self._troubles and beat.device:

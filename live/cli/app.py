@@ -1,5 +1,6 @@
 """Gathers the commands, and turns a refusal into one sentence and an exit code."""
 
+import os
 import pkgutil
 import sys
 from importlib import import_module
@@ -8,6 +9,9 @@ import typer
 
 from live.cli import commands
 from models.refusal import Refusal
+
+# Work is shared out by process. Threads inside a library would only compete, and their number changes its last digits.
+THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM")
 
 
 def build() -> typer.Typer:
@@ -19,6 +23,7 @@ def build() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    os.environ.update(dict.fromkeys(THREAD_COUNTS, "1"))
     try:
         build()(arguments, prog_name="terpsi")
     except Refusal as refusal:

@@ -34,23 +34,17 @@ def hold(plan: Plan, seconds: float | None, record: Path | None, headless: bool)
         surfaces.prepare()
         if not live.wait_until_ready():
             return
+        surfaces.announce()
         recording_s = None
         if (
             not record
             and plan.show.devices.speakers is None
             and live.supervisor.workers["player"].assignment.device == NONE
         ):
-            record, recording_s = (
-                user_data_path("terpsi") / "recordings" / time.strftime("%Y-%m-%d-%H%M%S"),
-                UNASKED_RECORDING_S,
-            )
-            surfaces.say(
-                f"No speakers were found, so the first {recording_s / 60:.0f} minutes are being recorded in {record}."
-            )
+            record, recording_s = _record_unasked(surfaces), UNASKED_RECORDING_S
         if record and (aside := make_room(record)):
             surfaces.say(f"The recording that was in {record} is now in {aside}.")
         title = plan.show.title or Path(plan.billing.show).stem
-        surfaces.announce()
         surfaces.say(f"{title} is running with seed {plan.billing.seed}; Ctrl-C stops it.")
         if remark := caretaker.remark:
             surfaces.say(remark)
@@ -69,6 +63,14 @@ def hold(plan: Plan, seconds: float | None, record: Path | None, headless: bool)
 def stop_on_signals(live: LiveShow) -> None:
     for name in STOP_SIGNALS:
         signal.signal(getattr(signal, name, signal.SIGTERM), lambda *_: live.stopping.set())
+
+
+def _record_unasked(surfaces: Surfaces) -> Path:
+    folder = user_data_path("terpsi") / "recordings" / time.strftime("%Y-%m-%d-%H%M%S")
+    surfaces.say(
+        f"No speakers were found, so the first {UNASKED_RECORDING_S / 60:.0f} minutes are being recorded in {folder}."
+    )
+    return folder
 
 
 def _finish(record: Path) -> None:

@@ -36,7 +36,9 @@ class Surfaces(ExitStack):
         sys.setswitchinterval(SWITCH_S)
         self._terminal = self.enter_context(closing(Terminal()))
         self.say = self._terminal.say
-        desk.listen(Announcer(self.say, tells_progress=not self._terminal.is_live).hear)
+        self._announcer = Announcer(self.say, tells_progress=not self._terminal.is_live)
+        self._terminal.status = lambda: ["Starting. The first time, this takes some seconds to compile."]
+        desk.listen(self._announcer.hear)
         self._booth = Booth(
             desk,
             Script(desk, plan.billing, plan.show, plan.text),
@@ -70,6 +72,7 @@ class Surfaces(ExitStack):
             self._console.open_browser()
 
     def announce(self) -> None:
+        self._announcer.begin()
         self.say(f"The console is at {self._console.url} and OSC is taken on port {self._booth.osc.port}.")
         for url in self._console.network_urls():
             self.say(f"From another machine, open {url}")

@@ -17,7 +17,7 @@ from models.refusal import Refusal
 
 Side = Literal["input", "output"]
 
-LATENCY_S = 0.015
+LATENCY_S, LONGEST_LATENCY_S = 0.015, 2.0
 QUALITY = Resample.Quality.WindowedSinc32
 KINDS = {"input": "microphone", "output": "speaker"}
 
@@ -63,6 +63,11 @@ def _open(name: str, side: Side, rate_hz: int | None, **settings: Any) -> Any:
         ) from error
 
 
+def _latency_s(stream: Any) -> float:
+    """On JACK, PortAudio subtracts a block from a port's latency without a sign, and can so report a whole day."""
+    return stream.latency if 0 <= stream.latency < LONGEST_LATENCY_S else LATENCY_S
+
+
 def _look_again() -> None:
     """PortAudio lists devices only as it starts, so this is how one plugged in later is seen."""
     _library()._terminate()
@@ -91,7 +96,7 @@ class Speakers:
         """`pull` is told how soon its stereo block will be heard."""
         self._pull, self._underruns, self._left = pull, 0, np.zeros((0, 2), np.float32)
         self._stream = _open(name, "output", rate_hz, blocksize=block_samples, callback=self._fill)
-        own_rate_hz, self._latency_s = self._stream.samplerate, self._stream.latency
+        own_rate_hz, self._latency_s = self._stream.samplerate, _latency_s(self._stream)
         self._resampler = StreamResampler(rate_hz, own_rate_hz, 2, QUALITY) if own_rate_hz != rate_hz else None
         self.close_if_unplugged = _Plug(self._stream).close_if_unplugged
         self._stream.start()
@@ -124,4 +129,4 @@ def read_microphone(name: str, rate_hz: int) -> Iterator[tuple[float, np.ndarray
     stream.start()
     while not plug.close_if_unplugged():
         if len(piece := resampler.process(pieces.get()[None])[0]):
-            yield stream.latency, piece
+            yield _latency_s(stream), piece

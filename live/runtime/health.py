@@ -1,10 +1,10 @@
 """Whether each worker is alive and, apart from that, working. The lamps, the terminal and /health all ask here."""
 
-import re
 import time
 
 from msgspec import Struct
 
+from live.files.password import without_password
 from live.messages import Message, Motion, Refused
 from live.runtime.desk import Desk
 from live.runtime.supervisor import HUNG_S, Worker
@@ -46,8 +46,3 @@ class Health:
         frozen = f"The {name} shows nothing new; check its cable and its lens." if self._lost.get(name) else None
         working = beat.working and worker.begun and not frozen
         return Lamp(name, True, working, device, beat.trouble or frozen, worker.restarts)
-
-
-def without_password(text: str) -> str:
-    """A stream's password stays out of pages, terminals and logs."""
-    return re.sub(r"://\S*@", "://", text)

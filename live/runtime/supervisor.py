@@ -1,6 +1,5 @@
 """Starts the workers, and starts again any that dies or stops beating, with its last snapshot and its same device."""
 
-import os
 import subprocess
 import sys
 import threading
@@ -21,9 +20,6 @@ STARTING_S, RESTARTING_S = 120.0, 15.0  # the first start ever compiles; each la
 HEALTHY_S = 10.0  # a worker that lived this long is started again at once
 FREE_RESTARTS, BACK_OFF_S, LONGEST_BACK_OFF_S = 3, 0.25, 8.0
 WORKING_BACK_OFF_S = 1.0  # the longest, for one that did get to work
-ONE_THREAD = dict.fromkeys(
-    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
-)
 
 
 class Worker:
@@ -45,7 +41,6 @@ class Worker:
             stderr=self._log,
             bufsize=0,
             cwd=Path(live.__file__).parents[1],
-            env=os.environ | ONE_THREAD,
             process_group=0,
         )
         # A long show fills the pipe, and a worker that hangs before reading it must not take the supervisor along.

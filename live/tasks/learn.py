@@ -44,7 +44,8 @@ def what_is_learned(catalogue: Path) -> list[str]:
     with opened(catalogue) as database, database.reading():
         dances, silent = database.execute("SELECT count(*), count(*) - count(track) FROM dances").fetchone()
         paired = database.value("SELECT count(*) FROM files WHERE paired")
-        taught, linked = read_fitted(database, Learned), read_fitted(database, CrossMedia)
+        learned, linked = read_fitted(database, Learned), read_fitted(database, CrossMedia)
+    taught = learned and learned.lifts_ranking
     sentences = {
         "The learned dances are known again by sight, and they improve the ranking of songs held out.": taught,
         "The learned dances are known again by sight. They teach nothing sure about other music yet, so that is still"

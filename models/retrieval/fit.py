@@ -66,9 +66,10 @@ class Grams:
 
 
 def fit_learned(lessons: Lessons) -> Learned | None:
-    """None if nothing that can be learned beats the prior."""
-    if not len(lessons) or not (chosen := dict(_choose(lessons.thinned(MOST_TRIED)))):
+    """None with too few songs. If nothing beats the prior, only the room's pairing is fitted."""
+    if len(np.unique(lessons.songs)) < LEAST_SONGS:
         return None
+    chosen = dict(_choose(lessons.thinned(MOST_TRIED))) | {Trial("LCSS", "room", REGULARISATIONS[-1]): 0.0}
     grams = Grams(lessons, np.ones(len(lessons), bool), MOST_LANDMARKS)
     pairings = tuple(Pairing(*trial[:2], weight, grams.fit(trial)[0]) for trial, weight in chosen.items())
     landmarks = grams.dancing[grams.landmarks], grams.music[grams.landmarks]

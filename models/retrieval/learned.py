@@ -7,7 +7,8 @@ import numpy as np
 from models.kernels.kcca import Kcca
 from models.retrieval.movement import Movement
 from models.retrieval.prior import PLACE_UNIT
-from models.retrieval.views import MOTION_VIEWS, MUSIC_VIEWS, Dancing, Music
+from models.retrieval.room import Room
+from models.retrieval.views import MOTION_VIEWS, MUSIC_VIEWS, ROOM_LANDMARKS, Dancing, Music
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,11 @@ class Learned:
     chord_codebook: np.ndarray
     dancing: Dancing  # the landmarks
     music: Music
-    pairings: tuple[Pairing, ...]
+    pairings: tuple[Pairing, ...]  # The last is the room's, in which movement has no weight.
+
+    @property
+    def lifts_ranking(self) -> bool:
+        return any(each.weight for each in self.pairings)
 
 
 class Space:
@@ -32,17 +37,24 @@ class Space:
 
     def __init__(self, learned: Learned) -> None:
         self._learned, pairings = learned, learned.pairings
-        self._motion = {view: MOTION_VIEWS[view](learned.dancing) for view in {each.motion_view for each in pairings}}
+        self._motion = {
+            view: MOTION_VIEWS[view](learned.dancing) for view in {each.motion_view for each in pairings[:-1]}
+        }
         self._music = {view: MUSIC_VIEWS[view](learned.music) for view in {each.music_view for each in pairings}}
         self.dimensions = sum(len(each.kcca.correlations) for each in pairings)
+        self.room_dimensions = slice(self.dimensions - len(pairings[-1].kcca.correlations), self.dimensions)
 
     def directions(self, movements: list[Movement]) -> np.ndarray:
         dancing = Dancing.of(movements, self._learned.gesture_codebook)
         rows = {name: view(dancing) for name, view in self._motion.items()}
         parts = [
-            each.weight * each.kcca.direction(each.kcca.left(rows[each.motion_view])) for each in self._learned.pairings
+            each.weight * each.kcca.direction(each.kcca.left(rows[each.motion_view]))
+            for each in self._learned.pairings[:-1]
         ]
-        return np.hstack(parts)
+        return np.hstack([*parts, np.zeros((len(movements), len(self._learned.pairings[-1].kcca.correlations)))])
+
+    def room(self) -> Room:
+        return Room(self._learned.music.chords[:ROOM_LANDMARKS], self._learned.pairings[-1].kcca)
 
     def places(self, sections: np.ndarray, chords: np.ndarray) -> np.ndarray:
         """As signed bytes."""

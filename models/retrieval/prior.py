@@ -62,8 +62,8 @@ class Sections:
     def scores(self, want: Want) -> np.ndarray:
         return _scores(self.steps, self.characters, self.places, *want)
 
-    def learned_score(self, want: Want, index: int) -> float:
-        return float(want.direction @ self.places[: len(want.direction), index]) / PLACE_UNIT
+    def learned_score(self, want: Want, index: int, dimensions: slice) -> float:
+        return float(want.direction[dimensions] @ self.places[dimensions, index]) / PLACE_UNIT
 
 
 @compiled(fastmath=True)
@@ -92,7 +92,7 @@ def _scores(
             for index in range(len(block) if weight else 0):
                 apart = single(values[index]) * single(1 / 255) - wanted
                 block[index] -= weight * apart * apart
-        for axis in range(min(len(direction), len(places))):
+        for axis in np.flatnonzero(direction[: len(places)]):
             coordinates, gain = places[axis, first:last], direction[axis] / single(PLACE_UNIT)
             for index in range(len(block)):
                 block[index] += gain * single(coordinates[index])

@@ -19,7 +19,7 @@ from models.retrieval.taste import Taste, Verdict
 from models.vocabulary import Mood
 
 REHEARSED_LIFT = 0.25
-PICTURE_WEIGHT = 0.8
+PICTURE_WEIGHT, ROOM_WEIGHT = 0.8, 0.1
 MATCH_WEIGHT, MATCH_SHORTLIST = 0.4, 30
 SCORE_STEEPNESS = 4.0  # of the curve that brings a sum of any size within 0 and 1
 
@@ -59,6 +59,7 @@ class Query:
     mood: Mood | None = None
     picture_fits: np.ndarray | None = None  # by track, from 0 to 1
     rehearsed: Heard | None = None
+    room: np.ndarray | None = None  # a `Room`'s direction
 
 
 class Scored(NamedTuple):
@@ -92,8 +93,7 @@ class Ranker:
     def score(self, query: Query) -> Scored:
         seen = [movement for movement in query.movements if movement.seen]
         movement = Movement.pooled(seen) if seen else None
-        direction = self.space.directions(seen).mean(axis=0) if self.space and seen else None
-        want = want_of(movement, query.mood, direction)
+        want = want_of(movement, query.mood, self._direction(seen, query.room))
         scores = self.shelf.sections.scores(want)
         sections = best_between(scores, self.shelf.bounds)
         lifts = {"taste": self.taste.bonuses(movement.manner if movement else Manner())}
@@ -112,8 +112,11 @@ class Ranker:
         index = scored.sections[track]
         section = self.shelf.sections.records[index]
         fit = fit_of(section, scored.movement)
-        learned = self.shelf.sections.learned_score(scored.want, index)
-        lifts = Lifts(learned, **{name: float(lift[track]) for name, lift in scored.lifts.items()})
+        room = self.space.room_dimensions if self.space else slice(0, 0)
+        learned, heard = (
+            self.shelf.sections.learned_score(scored.want, index, each) for each in (slice(room.start), room)
+        )
+        lifts = Lifts(learned, heard, **{name: float(lift[track]) for name, lift in scored.lifts.items()})
         return Choice(
             track,
             round(float(section["start_s"]), 3),
@@ -128,6 +131,13 @@ class Ranker:
     def choose(self, query: Query, count: int) -> list[Choice]:
         scored = self.score(query)
         return [self.choice(scored, track) for track in best_of(scored.totals, count).tolist()]
+
+    def _direction(self, movements: list[Movement], room: np.ndarray | None) -> np.ndarray | None:
+        if not (space := self.space):
+            return None
+        direction = space.directions(movements).mean(axis=0) if movements else np.zeros(space.dimensions)
+        direction[space.room_dimensions] = 0 if room is None else ROOM_WEIGHT * room
+        return direction
 
     def _matched(
         self, model: MatchModel, frames: Sequence[MotionFrame], sections: np.ndarray, tracks: np.ndarray

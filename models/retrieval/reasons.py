@@ -27,6 +27,7 @@ class Fit(NamedTuple):
 
 class Lifts(NamedTuple):
     learned: float = 0.0
+    room: float = 0.0
     rehearsed: float = 0.0
     taste: float = 0.0
     picture: float = 0.0
@@ -35,6 +36,7 @@ class Lifts(NamedTuple):
 
 LIFT_WORDS = {
     "learned": "like the music of similar learned dances",
+    "room": "its harmony moves like that in the room",
     "rehearsed": "this phrase was rehearsed to it",
     "taste": "like music you asked for more of",
     "picture": "goes with the scene's picture",

@@ -19,6 +19,7 @@ from models.retrieval.sections import as_bytes
 
 POOLED_FRAMES = 4
 CHORDS = SEGMENT_S * FRAMES_PER_SECOND // POOLED_FRAMES
+ROOM_LANDMARKS = 128  # every section of every track is compared with these
 TEMPO_HARMONICS = np.arange(1, 13)  # of the circle that an octave of tempo makes; twelve resolve about 3%
 
 
@@ -74,8 +75,13 @@ def chords_at(chroma: np.ndarray, starts_s: np.ndarray) -> np.ndarray:
     """From a piece's chroma as bytes, the coarser sequence of each section: (sections, CHORDS, 12)."""
     frames = (starts_s * FRAMES_PER_SECOND).astype(int)[:, None] + np.arange(CHORDS * POOLED_FRAMES)
     heard = chroma[frames.clip(0, len(chroma) - 1)] * (frames < len(chroma))[..., None]
-    pooled = heard.reshape(len(frames), CHORDS, POOLED_FRAMES, 12).sum(axis=2)
-    return as_bytes(pooled / np.maximum(pooled.max(axis=2, keepdims=True), 1))
+    return pooled(heard.reshape(len(frames), CHORDS, POOLED_FRAMES, 12))
+
+
+def pooled(chroma: np.ndarray) -> np.ndarray:
+    """From bytes shaped (..., POOLED_FRAMES, 12) to one chord each."""
+    sums = chroma.sum(axis=-2)
+    return as_bytes(sums / np.maximum(sums.max(axis=-1, keepdims=True), 1))
 
 
 def in_one_key(chords: np.ndarray) -> np.ndarray:
@@ -119,8 +125,9 @@ MOTION_VIEWS = {
     "manner": _vectors(_PLAIN_KERNELS["Gaussian"], lambda dancing: dancing.manner),
     **{name: _vectors(kernel, lambda dancing: dancing.flow) for name, kernel in _PLAIN_KERNELS.items()},
 }
-MUSIC_VIEWS = {
+MUSIC_VIEWS: dict[str, View] = {
     "LCSS": _sequences(SlidingChromaLcss, lambda music: music.chords),
+    "room": lambda landmarks: MUSIC_VIEWS["LCSS"](landmarks[:ROOM_LANDMARKS]),
     "spectrum": _sequences(SpectrumIntersection, lambda music: music.codes),
     "rhythm": _vectors(vector.linear, lambda music: music.rhythm),
     "character": _vectors(_PLAIN_KERNELS["Gaussian"], lambda music: music.character),

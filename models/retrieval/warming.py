@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from models.kernels.lcss import SlidingChromaLcss
 from models.retrieval.hearing import name_track
 from models.retrieval.movement import GESTURE_SIZE, SEGMENT_STEPS
 from models.retrieval.phrase import Follower
@@ -15,4 +16,5 @@ def warm_up() -> None:
     gestures = np.ones((SEGMENT_STEPS, GESTURE_SIZE), np.int8)
     Follower([gestures], None).look(0, gestures)
     chroma = np.ones((WINDOW_FRAMES, 12), np.uint8)
+    SlidingChromaLcss([chroma]).push(chroma)
     name_track(Sketches([sketch_of(chroma)]), chroma, lambda _: chroma, None)

@@ -77,7 +77,11 @@ class Bar(Struct, frozen=True):
     key: Key
     controls: tuple[Control, ...] = ()
     slowing: tuple[float, float] = (1.0, 1.0)  # factors on the tempo at the bar's start and end
-    ends_phrase: bool = False
+    bars_to_phrase_end: int = 0  # after this one
     ends_piece: bool = False  # nothing follows; its notes ring out
     style: str = ""
     impression: Mood | None = None  # what the impression network made of this bar's phrase
+
+    @property
+    def ends_phrase(self) -> bool:
+        return self.ends_piece or not self.bars_to_phrase_end

@@ -67,7 +67,7 @@ class Variation:
             harmony=setting.measure.chords,
             key=tune.key,
             slowing=slowing(place.bars_left),
-            ends_phrase=setting.ends_phrase or setting.final,
+            bars_to_phrase_end=max(setting.bar_count - 1 - setting.bar, 0),
             ends_piece=setting.final,
             style=decision.section.style,
             impression=network.mood(decision.features),

@@ -74,7 +74,7 @@ def written_bars(piece: Piece) -> tuple[Bar, ...]:
                 key=key,
                 controls=tuple(pedals[number]),
                 slowing=(1 - slope, 1 + slope),
-                ends_phrase=(number + 1) % PHRASE_BARS == 0,
+                bars_to_phrase_end=-(number + 1) % PHRASE_BARS,
             )
         )
     return tuple(bars)

@@ -29,6 +29,11 @@ def test_the_pulse_is_on_the_hits_within_five_seconds(name):
     assert off_beat_s(pulse.beat_s, beats_per_minute) < 0.05
 
 
+def test_the_same_pictures_give_the_same_frames_to_the_last_digit():
+    film = list(filmed(DrawnDancer(110).picture, 5))
+    assert watch(film) == watch(film)
+
+
 def test_accents_fall_on_the_hits():
     dancer = DrawnDancer(90, "strike")
     assert summarise(watch(filmed(dancer.picture, 4.3))).accents_s == pytest.approx(dancer.hits_s(4.3)[1:], abs=0.05)

@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from live.files.video import read_frames, read_motion, replace_sound, video_seconds, write_video
-from live.files.video.stream import named
 from models.refusal import Refusal
 from tests.motion.footage import filmed, noisy
 from tests.motion.puppets import blob, puppet
@@ -80,10 +79,6 @@ def test_sound_alone_and_endless_videos_are_refused(tmp_path, wav):
         next(read_frames(wav))
     with pytest.raises(Refusal, match="longer than 12 hours"):
         next(read_frames(encode(tmp_path / "long.mkv", [(0, rising(0)), (50_000, rising(1))])))
-
-
-def test_messages_leave_out_a_cameras_password():
-    assert named("rtsp://admin:s3cret@camera.invalid/main?token=s3cret") == "rtsp://camera.invalid/main"
 
 
 @pytest.mark.parametrize(("name", "codec", "copied"), [("in.mp4", "libx264", True), ("in.mov", "libx265", False)])

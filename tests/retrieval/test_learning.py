@@ -8,6 +8,7 @@ from live.tasks.evaluate import evaluate_catalogue
 from live.tasks.refit import refit
 from models.retrieval.evaluation import held_out_scores
 from models.retrieval.fit import fit_learned
+from models.retrieval.learned import Space
 from models.retrieval.lessons import lessons_of, own_ranks
 from models.retrieval.ranking import Query
 from tests.retrieval.invented import invented_dance
@@ -25,7 +26,9 @@ def test_a_real_link_between_movement_and_music_is_learned_and_carries_to_new_so
 
 @pytest.mark.parametrize("count", [1, 2, 40])
 def test_with_nothing_to_teach_the_prior_is_kept(count):
-    assert fit_learned(lessons_of(dances(count, taught=False))) is None
+    lessons = lessons_of(dances(count, taught=False))
+    learned = fit_learned(lessons)
+    assert learned is None if count < 3 else not Space(learned).directions(lessons.movements).any()
 
 
 def test_no_song_is_on_both_sides_of_a_fold():

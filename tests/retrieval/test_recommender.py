@@ -1,15 +1,19 @@
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from live.files.catalogue.tracks import correct_track, read_track
+from live.files.video import write_video
 from live.messages import Feedback, Notice, Wish
 from live.tasks.add import add
+from live.tasks.learn import learn
 from models.features.motion.frame import MotionFrame
+from models.features.sound.frame import ANALYSIS_RATE_HZ
 from models.vocabulary import Mood
-from tests.retrieval.media import Stand, dancing, quietly, tune, write_wav
+from tests.retrieval.media import Stand, dancing, film, quietly, tune, write_wav
 from tests.sound.rooms import Room, listen
 
 
@@ -139,3 +143,18 @@ def test_a_spoilt_catalogue_or_picture_is_reported_once_and_the_list_goes_on(cat
     notices = [each.text for each in stand.said if isinstance(each, Notice)]
     assert ["gone.png" in notices[0], "music.terpsi" in notices[1], len(notices)] == [True, True, 2]
     assert stand.suggestions[-1].time_s > 6 and len(stand.names) == 7
+
+
+def test_a_cue_that_listens_lifts_the_music_whose_harmony_is_in_the_room(tmp_path):
+    for seed, style in enumerate(("groove", "strike", "sway", "march")):
+        video = tmp_path / f"{style}.mp4"
+        write_video(video, film(110, style, 11), tune(110, seed, seconds=11), ANALYSIS_RATE_HZ)
+        quietly(learn, tmp_path / "music.terpsi", video)
+    room = listen(0.05 * Room().echo(tune(110, 2, seconds=11, semitones=3)))
+    lifted = []
+    for listens in (False, True):
+        stand = Stand(Wish(str(tmp_path / "music.terpsi"), hears_room=listens))
+        stand.wait(1)
+        stand.show(room)
+        lifted.append([Path(each.file).stem for each in stand.suggestions[-1].results if "the room" in each.why])
+    assert lifted == [[], ["sway"]]

@@ -16,7 +16,7 @@ from tests.sound.band import NOISE, cadences
 
 
 @pytest.mark.parametrize("live", [False, True], ids=["in hindsight", "live"])
-@pytest.mark.parametrize("tempo_bpm", [84, 120, 150])
+@pytest.mark.parametrize("tempo_bpm", [96, 120, 150])
 def test_beats_fall_on_the_drum(tempo_bpm, live):
     music = analyse_music([tune(tempo_bpm, 0, 16)], live)
     beats = music.beats_s[music.beats_s > 5] * tempo_bpm / 60

@@ -1,6 +1,8 @@
 """`terpsi run`, with real processes, sockets and drivers."""
 
+import os
 import signal
+from pathlib import Path
 
 import mido
 import pytest
@@ -54,7 +56,8 @@ def test_a_live_camera_is_heard_through_jack_and_a_signal_leaves_nothing_on(star
                 any(data[:2] == [0xB0, 11] and data[2] < 50 for data in synth.values[-200:]) and left_on(synth.values)
             )
         )
-        show.stop(how)
+        report = show.stop(how)
+    assert mido.MidiFile(show.take / "performance.mid").length == pytest.approx(report["seconds"], abs=2)
     assert left_on(synth.values) == set()
     struck = [
         [data for data in each if data[0] & 0xF0 == 0x90]
@@ -104,3 +107,18 @@ def test_a_bad_file_is_refused_in_one_sentence(terpsi, tmp_path, arguments):
     ).stderr
     assert arguments[-1] in said
     assert said.count("\n") == 1
+
+
+def test_a_cameras_password_is_never_shown_logged_or_recorded(start_show, terpsi, tmp_path):
+    with MjpegCamera(DrawnDancer().picture) as camera:
+        url = camera.url.replace("://", "://admin:s3cret@") + "?pwd=s3cret"
+        (tmp_path / "show.toml").write_text(f'[devices]\ncamera = "{url}"\n[[cue]]\nnumber = "1"')
+        show = start_show("show.toml", "--camera", url)
+        wait_for(lambda: len(camera.served) > 10)
+    wait_for(lambda: "could not be opened" in show.said)
+    show.stop()
+    checked = terpsi("check", "show.toml", succeeds=False)
+    kept = [*show.take.iterdir(), *Path(os.environ["XDG_STATE_HOME"]).rglob("*.log")]
+    assert camera.url in show.said
+    assert "s3cret" not in show.said + checked.stdout + checked.stderr
+    assert [path for path in kept if b"s3cret" in path.read_bytes()] == []

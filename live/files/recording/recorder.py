@@ -8,6 +8,7 @@ from io import FileIO
 from pathlib import Path
 
 from live.files.atomic import replacing
+from live.files.password import without_password
 from live.files.recording import journal
 from live.files.show.billing import Billing
 from live.messages import Applied, Command, Event, Loaded, Message, Motion, PlayerStarted, RoomSound, Sound
@@ -80,6 +81,8 @@ class Recorder:
             if message.id <= self._command_id:
                 return
             self._command_id = message.id
+        if isinstance(message, Loaded):
+            message = Loaded(without_password(message.text))
         if isinstance(message, JOURNALLED):
             _append(self._journal, journal.entry(message))
 

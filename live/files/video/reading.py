@@ -8,7 +8,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from live.files.video.stream import decoded, is_camera, named, opened, packets, upright
+from live.files.password import without_password
+from live.files.video.stream import decoded, is_camera, opened, packets, upright
 from models.features.motion.extractor import MotionExtractor
 from models.features.motion.frame import MotionFrame
 from models.features.motion.sight.pyramid import LONGEST_SIDE
@@ -33,7 +34,9 @@ def read_frames(source: Path | str) -> Iterator[tuple[float, np.ndarray]]:
                 raise Refusal(f"{source} is longer than {LONGEST_S // 3600} hours; cut it into shorter videos.")
             yield time_s, picture
     if time_s is None:
-        raise Refusal(f"{named(source)} holds no moving picture that can be read; choose a video of the dancing.")
+        raise Refusal(
+            f"{without_password(source)} holds no moving picture that can be read; choose a video of the dancing."
+        )
 
 
 def read_motion(path: Path) -> Iterator[MotionFrame]:

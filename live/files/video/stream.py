@@ -1,6 +1,5 @@
 """A file's or a camera's stream of pictures: opened, decoded as far as it goes, and turned upright."""
 
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from itertools import chain
@@ -10,6 +9,7 @@ from typing import Any
 import av
 import numpy as np
 
+from live.files.password import without_password
 from models.refusal import Refusal
 
 MOST_PIXELS = 8192 * 4352  # 8K
@@ -20,11 +20,6 @@ _STREAM_TIMEOUT_S = 3.0
 
 def is_camera(source: Path | str) -> bool:
     return isinstance(source, str) and "://" in source
-
-
-def named(source: Path | str) -> str:
-    """For messages, which reach logs and screens: without a camera's password."""
-    return re.sub(r"(?<=://)[^/]*@|\?.*", "", str(source)) if is_camera(source) else str(source)
 
 
 @contextmanager
@@ -39,12 +34,14 @@ def opened(source: Path | str) -> Iterator[Any]:
         )
     except av.FFmpegError as error:
         advice = "check the camera and its address" if live else "check that it is a whole video that plays elsewhere"
-        raise Refusal(f"{named(source)} could not be opened as video ({error.strerror}); {advice}.") from error
+        raise Refusal(
+            f"{without_password(source)} could not be opened as video ({error.strerror}); {advice}."
+        ) from error
     with container:
         filmed = (each for each in container.streams.video if not each.disposition & av.stream.Disposition.attached_pic)
         stream: Any = next((each for each in filmed if each.codec_context and container.format.name != "tty"), None)
         if stream and stream.codec_context.width * stream.codec_context.height > MOST_PIXELS:
-            raise Refusal(f"{named(source)} has pictures larger than 8K; export it at a smaller size.")
+            raise Refusal(f"{without_password(source)} has pictures larger than 8K; export it at a smaller size.")
         if stream and not live:
             stream.codec_context.thread_type = "AUTO"  # Faster, but it holds pictures back; a camera cannot wait.
         yield stream

@@ -35,7 +35,12 @@ def wish(cues: CueList, camera: str) -> Wish:
     cue = _in_mind(cues)
     mood = own_mood(cue, cues.production.moods.get(cue.number), cues.state.faders)
     return Wish(
-        cues.production.show.catalogue, camera, None if mood == Mood() else mood, cue.picture, cues.state.listen_s
+        cues.production.show.catalogue,
+        camera,
+        None if mood == Mood() else mood,
+        cue.picture,
+        cues.state.listen_s,
+        cue.listen,
     )
 
 

@@ -49,8 +49,7 @@ class Ensemble:
             return 0
         if land == "beat":
             return sequencer.samples_until(sequencer.next_beat_tick())
-        # Until the composer says that a bar ends its phrase, the countdown guesses at phrases of four.
-        bars = 1 if land == "bar" or bar.ends_phrase or bar.ends_piece else max(4 - sequencer.index % 4, 2)
+        bars = 1 if land == "bar" or bar.ends_phrase else 1 + bar.bars_to_phrase_end
         return sequencer.samples_until(bars * bar.length_ticks)
 
     def follow(self, pulse: Pulse, now_s: float) -> None:

@@ -35,12 +35,19 @@ class Chooser:
         for feedback, manner in self.unsaved:
             _note(library, feedback, manner)
 
-    def rank(self, now_s: float, library: Library, frames: list[MotionFrame], rehearsed: Heard | None) -> None:
+    def rank(
+        self,
+        now_s: float,
+        library: Library,
+        frames: list[MotionFrame],
+        rehearsed: Heard | None,
+        room: np.ndarray | None,
+    ) -> None:
         """While nobody moves, the list stays with the last movement seen."""
         if frames and frames[-1].state == "moving" and (movement := describe_movement(frames)).seen:
             self._movement, self._frames = movement, frames
         movements = [self._movement] if self._movement else []
-        scored = library.ranker.score(Query(movements, self._frames, self.mood, self.picture_fits, rehearsed))
+        scored = library.ranker.score(Query(movements, self._frames, self.mood, self.picture_fits, rehearsed, room))
         scored = self.steady.settle(now_s, scored)
         self.results = library.suggestions([library.ranker.choice(scored, track) for track in self.steady.listed])
 

@@ -109,6 +109,7 @@ class Recommender(Node):
         if library and library is not self._library:
             self._library = library
             self._chooser.change_to(library)
+            self._ear.room = library.ranker.space.room() if library.ranker.space else None
             self._eye.follow(now_s, library)
             yield from self._picture(now_s)
 
@@ -121,7 +122,8 @@ class Recommender(Node):
 
     def _rank(self, now_s: float, library: Library) -> Suggestions:
         rehearsed = library.rehearsed(self._eye.found(now_s))
-        self._chooser.rank(now_s, library, self._eye.lately(now_s, SEGMENT_S), rehearsed)
+        room = self._ear.direction(now_s) if self._wish.hears_room else None
+        self._chooser.rank(now_s, library, self._eye.lately(now_s, SEGMENT_S), rehearsed, room)
         return self._news(now_s, library)
 
     def _news(self, now_s: float, library: Library) -> Suggestions:

@@ -14,6 +14,7 @@ from models.features.sound.frame import SoundFrame
 from models.retrieval.hearing import Heard
 from models.retrieval.movement import gestures_of
 from models.retrieval.phrase import WINDOW_S, Found
+from models.retrieval.room import Room
 from models.retrieval.sections import as_bytes
 from models.retrieval.sketches import WINDOW_FRAMES
 
@@ -55,11 +56,17 @@ class Eye:
 
 class Ear:
     def __init__(self) -> None:
+        self.room: Room | None = None
         self._frames: deque[SoundFrame] = deque(maxlen=WINDOW_FRAMES)
         self._named: tuple[Library | None, float, Heard | None] = None, 0.0, None
 
     def push(self, frame: SoundFrame) -> None:
         self._frames.append(frame)
+        if self.room:
+            self.room.push(frame.chroma)
+
+    def direction(self, now_s: float) -> np.ndarray | None:
+        return self.room.direction() if self.room and self.is_open(now_s) else None
 
     def is_open(self, now_s: float) -> bool:
         return bool(self._frames) and self._frames[-1].time_s > now_s - STALE_S and bool(self._frames[-1].chroma)
@@ -67,7 +74,7 @@ class Ear:
     def naming(self, library: Library) -> Job:
         """Its result goes to `take`."""
         heard_s = self._frames[-1].time_s
-        chroma = as_bytes(np.array([each.chroma if len(each.chroma) == 12 else (0,) * 12 for each in self._frames]))
+        chroma = as_bytes(np.array([each.chroma or (0,) * 12 for each in self._frames]))
         expected = self.heard(heard_s, library)
         return Job("hear", lambda: (library, heard_s, library.name_track(chroma, expected)))
 

@@ -11,9 +11,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any, NamedTuple, TypeVar
 
-import cv2
 import psutil
-from threadpoolctl import threadpool_limits
 
 Result = TypeVar("Result")
 
@@ -67,8 +65,6 @@ def _serve(pipe: Connection) -> None:
     Thread(target=_end_with_parent, daemon=True).start()
     with suppress(psutil.Error):
         psutil.Process().nice(_LOW_PRIORITY)
-    cv2.setNumThreads(1)
-    threadpool_limits(1)
     with suppress(EOFError, OSError):
         while True:
             work, file = pipe.recv()

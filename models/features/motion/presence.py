@@ -25,7 +25,7 @@ _LONGEST_FREEZE_S = 300.0  # after which it is a chair that somebody moved
 
 def _edges(stage: np.ndarray) -> np.ndarray:
     """Along rows only, since bands of light make edges the other way."""
-    levels = cv2.log(stage + np.float32(_BLACK))
+    levels = np.log(stage + np.float32(_BLACK))
     return np.abs(cv2.Sobel(levels, cv2.CV_32F, 1, 0, scale=1 / 4))
 
 

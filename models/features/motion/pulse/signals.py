@@ -41,7 +41,7 @@ def beat_spectrum(fields: np.ndarray) -> np.ndarray:
 
 def _signals(fields: np.ndarray) -> np.ndarray:
     right, up = cv2.split(fields.reshape(len(fields), -1, 2))
-    speed = cv2.magnitude(right, up)
+    speed = np.sqrt(right * right + up * up)  # OpenCV's last digit depends on where the arrays lie in memory.
     felt = np.maximum(speed - np.float32(_FAINTEST), 0)
     easing = felt / (speed * np.sqrt(felt + np.float32(_KNEE)) + _TINY)
     right, up, speed = right * easing, up * easing, speed * easing
