@@ -11,12 +11,13 @@ import numpy as np
 
 from models.compiled import compiled
 from models.features.sound.frame import FRAMES_PER_SECOND
-from models.retrieval.sketches import SHORTLIST, Sketches, changes_of
+from models.retrieval.sketches import SHORTLIST, Sketches, changes_of, pooled
 
 LEAST_FRAMES = 4 * FRAMES_PER_SECOND
 SURE = 0.68  # a correlation that needs no margin
-LEAST_ALONE, LEAST_AMONG_MANY = 0.6, 0.3  # the fewer the rivals, the less a margin over them proves
-CLEAR_MARGIN = 1.3
+LEAST_ALONE, LEAST_AMONG_MANY = 0.6, 0.22  # the fewer the rivals, the less a margin over them proves
+CLEAR_MARGIN = 1.25
+OTHER_KEY = 0.9  # of its fit counts, since eleven keys give chance more to choose from
 STAYING = 1.1  # favours the place that was expected, since music repeats
 
 
@@ -33,18 +34,24 @@ def name_track(
         return None
     changes = changes_of(chroma)
 
-    def fit_in(track: int, shift: int) -> tuple[float, Heard]:
+    turned = np.array([np.roll(changes, shift, axis=1) for shift in range(12)])
+    coarse = [pooled(each) for each in turned]
+
+    def fit_in(track: int) -> tuple[float, Heard]:
+        """In its own key, and in the one that a coarser look favours."""
         reference = changes_of(chroma_of(track))
-        fits = np.max([correlate(reference, np.roll(changes, each, axis=1)) for each in {0, shift}], axis=0)
+        outline = pooled(reference)
+        shift = int(np.argmax([correlate(outline, each).max() for each in coarse]))
+        fits = np.maximum(correlate(reference, changes), OTHER_KEY * correlate(reference, turned[shift]))
         if expected and expected.track == track:
             fits[np.abs(np.arange(len(fits)) / FRAMES_PER_SECOND - expected.position_s) < 0.5] *= STAYING
         return float(fits.max()), Heard(track, int(fits.argmax()) / FRAMES_PER_SECOND)
 
-    if expected and (same := fit_in(expected.track, 0))[0] > STAYING * SURE:
+    if expected and (same := fit_in(expected.track))[0] > STAYING * SURE:
         return same[1]
     if not (shortlist := sketches.shortlist(changes)):
         return None
-    (fit, heard), *rivals = sorted((fit_in(*each) for each in shortlist), reverse=True)
+    (fit, heard), *rivals = sorted(map(fit_in, shortlist), reverse=True)
     # The nearest rival may well be a second copy of the same recording.
     rival = rivals[1][0] if len(rivals) > 1 else 0.0
     least = np.interp(len(rivals), [0, SHORTLIST - 1], [LEAST_ALONE, LEAST_AMONG_MANY])

@@ -17,7 +17,7 @@ from models.retrieval.prior import best_between
 WINDOW_FRAMES = 8 * FRAMES_PER_SECOND
 POOLED_FRAMES = 3
 USUAL_FRAMES = 25  # to either side
-SHORTLIST = 48
+SHORTLIST = 96
 CLEAR_SHARE = 0.4  # of the bits heard
 OWN_KEY_BITS = 3  # are granted to the key that a track is in, as the likeliest
 _BLOCK = 4096
@@ -33,10 +33,10 @@ def changes_of(chroma: np.ndarray) -> np.ndarray:
 
 
 def sketch_of(chroma: np.ndarray) -> np.ndarray:
-    return _packed(_pooled(changes_of(chroma)) > 0)
+    return _packed(pooled(changes_of(chroma)) > 0)
 
 
-def _pooled(changes: np.ndarray) -> np.ndarray:
+def pooled(changes: np.ndarray) -> np.ndarray:
     return changes[: len(changes) // POOLED_FRAMES * POOLED_FRAMES].reshape(-1, POOLED_FRAMES, 12).sum(axis=1)
 
 
@@ -51,13 +51,12 @@ class Sketches:
         self._bits = np.concatenate([*(part for sketch in sketches for part in (sketch, gap)), gap])
         self._bounds = np.cumsum([0, *(len(sketch) + len(gap) for sketch in sketches)])
 
-    def shortlist(self, changes: np.ndarray) -> list[tuple[int, int]]:
-        """Tracks, each with the transposition that brings what was heard to it."""
-        turned = np.array([np.roll(_pooled(changes), shift, axis=1) for shift in range(12)])
+    def shortlist(self, changes: np.ndarray) -> list[int]:
+        turned = np.array([np.roll(pooled(changes), shift, axis=1) for shift in range(12)])
         clear = np.abs(turned) > np.quantile(np.abs(turned[0]), 1 - CLEAR_SHARE)
         agreements = _scan(self._bits, _packed(turned > 0), _packed(clear))
         best = agreements[best_between(agreements, self._bounds)]
-        return [(track, int(best[track]) % 16) for track in np.argsort(~best, kind="stable")[:SHORTLIST].tolist()]
+        return np.argsort(~best, kind="stable")[:SHORTLIST].tolist()
 
 
 @intrinsic
@@ -67,7 +66,7 @@ def _count_bits(typing: Any, value: Any) -> tuple[Any, Any]:
 
 @compiled()
 def _scan(bits: np.ndarray, turned: np.ndarray, clear: np.ndarray) -> np.ndarray:
-    """At each place, 16 times the most bits that agree, plus the transposition that does it."""
+    """At each place, the most bits that agree under any transposition."""
     half = np.uint16
     best, sums = np.zeros(len(bits) - turned.shape[1] + 1, half), np.empty(_BLOCK, half)
     for first in range(0, len(best), _BLOCK):
@@ -80,5 +79,5 @@ def _scan(bits: np.ndarray, turned: np.ndarray, clear: np.ndarray) -> np.ndarray
                     wrong = half((stored[index] ^ heard) & mask)
                     sums[index] = half(sums[index] - _count_bits(wrong))  # type: ignore[call-arg]
             for index in range(len(block)):
-                block[index] = max(block[index], half(16 * sums[index] + shift))
+                block[index] = max(block[index], sums[index])
     return best

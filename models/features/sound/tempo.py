@@ -9,7 +9,7 @@ SLOWEST_BPM, FASTEST_BPM = 50, 216
 PERIODS = np.arange(60 * HOP_RATE_HZ // FASTEST_BPM, 60 * HOP_RATE_HZ // SLOWEST_BPM + 1)  # in hops
 MULTIPLES = np.array([1, 2, 3, 4])
 LAGS = int(PERIODS[-1] * MULTIPLES[-1]) + 2
-USUAL_BPM, USUAL_OCTAVES = 110, 0.6  # people tap near this tempo, whatever the notes do
+USUAL_BPM, USUAL_OCTAVES = 115, 0.8  # people tap near this tempo, whatever the notes do
 DOUBT = 0.15  # deviations of accent that a hop costs at a tempo that explains nothing
 
 _PRIOR = np.exp(-0.5 * (np.log2(60 * HOP_RATE_HZ / PERIODS / USUAL_BPM) / USUAL_OCTAVES) ** 2).astype(np.float32)
