@@ -9,6 +9,8 @@ _ROLES = {"player": "Speakers", "microphone": "Microphone"}
 _EVENTS = {
     "cue": "Cue {number}  {name}",
     "track": "Playing {file} from {start_s:.0f} s",
+    "phrase": "The dance is {file}",
+    "heard": "In the room: {file} at {position_s:.0f} s",
     "restart": "The {worker} is being started again: {why}.",
     "refused": "Refused {why}.",
     "close": "It is closing time.",

@@ -24,6 +24,8 @@ ADDRESSES = {
     "standby": "the standby cue's number, when it changes; empty after the last",
     "track": "file and start in seconds, as a track is chosen",
     "event": "stop, panic, hard_stop, pause, resume and the like",
+    "phrase": "file and place in seconds, while a learned dance is in view",
+    "heard": "file and place in seconds, while a catalogue track plays in the room",
     "suggestion/N": f"for N from 1 to {SENT_SUGGESTIONS}: file, start in seconds, speed, score and reason",
 }
 _EVENT_VALUES = {"cue": ("number", "name"), "track": ("file", "start_s")}
@@ -55,7 +57,9 @@ class Outgoing:
             case Event(_, name, details) if self._last.get(name) != message:  # A restart repeats the last cue.
                 self._last[name] = message
                 yield name, *(details[key] for key in _EVENT_VALUES[name])
-            case Suggestions(_, results):
+            case Suggestions(_, results, phrase, _, heard):
+                places = {"phrase": phrase, "heard": heard}.items()
+                yield from ((name, place.file, place.position_s) for name, place in places if place)
                 for rank, each in enumerate(results[:SENT_SUGGESTIONS], 1):
                     yield f"suggestion/{rank}", each.file, each.start_s, each.speed, each.score, each.why
 

@@ -13,7 +13,7 @@ from models.compiled import compiled
 from models.features.sound.frame import FRAMES_PER_SECOND
 from models.retrieval.sketches import SHORTLIST, Sketches, changes_of, pooled
 
-LEAST_FRAMES = 4 * FRAMES_PER_SECOND
+LEAST_FRAMES = 3 * FRAMES_PER_SECOND
 SURE = 0.68  # a correlation that needs no margin
 LEAST_ALONE, LEAST_AMONG_MANY = 0.6, 0.22  # the fewer the rivals, the less a margin over them proves
 CLEAR_MARGIN = 1.25

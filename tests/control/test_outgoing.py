@@ -3,7 +3,7 @@ import re
 from pythonosc.osc_message_builder import build_msg
 
 from live.control.outgoing import ADDRESSES, PREFIX, Outgoing
-from live.messages import Event, Motion, Sound, Suggestion, Suggestions
+from live.messages import Event, Motion, Place, Sound, Suggestion, Suggestions
 from models.features.motion.frame import MotionFrame
 from models.features.sound.frame import SoundFrame
 from models.vocabulary import Pulse
@@ -19,7 +19,13 @@ def test_it_sends_exactly_the_addresses_that_are_listed(tmp_path):
         Motion(frame),
         Motion(MotionFrame(1.0, "dark"), "a camera that does not lead"),
         Sound(SoundFrame(1.0, -20.0, (1.0,) * 12)),
-        Suggestions(1.0, (Suggestion("a.mp3", 72.0, 1.0, 0.8, "its tempo fits"),)),
+        Suggestions(
+            1.0,
+            (Suggestion("a.mp3", 72.0, 1.0, 0.8, "its tempo fits"),),
+            Place("b.mp4", 3.0),
+            None,
+            Place("c.mp3", 9.0),
+        ),
         Event(1.0, "track", {"file": "a.mp3", "start_s": 72.0}),
     ]
     outgoing = Outgoing()

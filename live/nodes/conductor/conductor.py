@@ -117,6 +117,9 @@ class Conductor(Node):
         phrase, state = suggestions.phrase.file if suggestions.phrase else None, self._cues.state
         if phrase and phrase != self._stage.phrase:
             self._cues.news.append(Event(now_s, "phrase", {"file": phrase}))
+        heard, before = suggestions.heard, self._jukebox.suggestions.heard
+        if heard and heard.file != (before and before.file):
+            self._cues.news.append(Event(now_s, "heard", {"file": heard.file, "position_s": heard.position_s}))
         if suggestions.listened_s == state.listen_s:
             state.listen_s = None
         self._stage.phrase, self._jukebox.suggestions = phrase, suggestions

@@ -58,6 +58,7 @@ class Ear:
     def __init__(self) -> None:
         self.room: Room | None = None
         self._frames: deque[SoundFrame] = deque(maxlen=WINDOW_FRAMES)
+        self._confirmed = False  # Chance names a track now and then, but seldom the same one twice running.
         self._named: tuple[Library | None, float, Heard | None] = None, 0.0, None
 
     def push(self, frame: SoundFrame) -> None:
@@ -75,13 +76,18 @@ class Ear:
         """Its result goes to `take`."""
         heard_s = self._frames[-1].time_s
         chroma = as_bytes(np.array([each.chroma or (0,) * 12 for each in self._frames]))
-        expected = self.heard(heard_s, library)
+        expected = self._guess(heard_s, library)
         return Job("hear", lambda: (library, heard_s, library.name_track(chroma, expected)))
 
     def take(self, named: tuple[Library, float, Heard | None]) -> None:
-        self._named = named
+        library, heard_s, heard = named
+        before = self._guess(heard_s, library)
+        self._named, self._confirmed = named, bool(heard and before and heard.track == before.track)
 
     def heard(self, now_s: float, library: Library) -> Heard | None:
+        return self._guess(now_s, library) if self._confirmed else None
+
+    def _guess(self, now_s: float, library: Library) -> Heard | None:
         named_from, heard_s, heard = self._named
         if not (named_from and heard) or now_s > heard_s + HEARD_FOR_S:
             return None

@@ -1,7 +1,7 @@
 // Listen, and five tracks with their reasons. Listen's answer stays until the choreographer lets it go.
 import { fill, light, make, one, write } from "../dom.js";
 import { ask, command, nowS, state, tell, watch } from "../link.js";
-import { clock, trackName } from "../words.js";
+import { clock, joined, trackName } from "../words.js";
 
 const SHOWN = 5;
 const STEADY_MS = 1500; // the list stands still under a hand
@@ -20,6 +20,12 @@ watch(["show", "suggestions", "listened"], ({ suggestions, listened }) => {
   const [results, empty] = [(listened ?? suggestions)?.results ?? [], whyNone(state)];
   const shown = results.slice(0, SHOWN).map(({ file, start_s, speed, why }) => ({ file, start_s, speed, why }));
   fill("#suggestion-list", [shown, empty], () => (shown.length ? shown.map(row) : [make("li.hint", {}, empty)]));
+});
+
+watch(["suggestions"], ({ suggestions }) => {
+  const at = (label, place) => place && `${label} ${trackName(place.file)}, ${clock(place.position_s)}`;
+  write("#recognised", joined(at("Dancing", suggestions?.phrase), at("In the room:", suggestions?.heard)));
+  one("#recognised").hidden = !one("#recognised").textContent;
 });
 
 function whyNone({ show, suggestions, listened }) {
