@@ -15,7 +15,7 @@ THREAD_COUNTS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THRE
 
 
 def build() -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(help="An accompanist for dance.")(lambda: None)
     for module in pkgutil.iter_modules(commands.__path__):
         app.command()(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
@@ -25,6 +25,8 @@ def build() -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     os.environ.update(dict.fromkeys(THREAD_COUNTS, "1"))
     try:
-        build()(arguments, prog_name="terpsi")
+        sys.exit(build()(arguments or sys.argv[1:] or ["--help"], prog_name="terpsi", standalone_mode=False))
     except Refusal as refusal:
         sys.exit(str(refusal))
+    except typer.TyperException as mistake:
+        sys.exit(f"{' '.join(mistake.format_message().split()).rstrip('.')}; see --help.")

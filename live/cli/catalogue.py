@@ -19,11 +19,10 @@ def counted(tally: Counter[str]) -> str:
 
 
 def shown(file: str | Path) -> str:
-    """From the current folder if it lies under it, with any bytes that are not text replaced."""
-    path = Path(file)
-    return (
-        str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).encode(errors="replace").decode()
-    )
+    """From the current folder if it lies under it, or else from its own. Bytes that are not text are replaced."""
+    path = Path(file).absolute()
+    short = path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else Path("…", *path.parts[1:][-2:])
+    return str(short).encode(errors="replace").decode()
 
 
 def clock(seconds: float) -> str:

@@ -5,9 +5,14 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, TypeVar
 
 import typer
+
+from models.refusal import Refusal
+
+Answer = TypeVar("Answer")
 
 PROGRESS_LINE_S = 5.0
 
@@ -16,6 +21,19 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one line of JSON
 
 def say(sentence: str) -> None:
     print(sentence, file=sys.stderr, flush=True)
+
+
+def each_answer(files: Iterable[Path], answer: Callable[[Path], Answer]) -> Iterator[tuple[Path, Answer]]:
+    """A file that is refused is named and the rest are still answered. The command then fails."""
+    refused = False
+    for file in files:
+        try:
+            yield file, answer(file)
+        except Refusal as refusal:
+            say(str(refusal))
+            refused = True
+    if refused:
+        raise typer.Exit(1)
 
 
 def print_json(result: object) -> None:

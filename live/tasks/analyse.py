@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from live.files.audio import has_sound, read_music
-from live.files.video import read_motion, video_seconds
+from live.files.video import VIDEO_SUFFIXES, read_motion, video_seconds
 from models.affect.emotion import EmotionModel
 from models.features.motion.summary import MotionSummary, summarise
 from models.features.sound.analysis import MusicAnalysis
@@ -64,7 +64,7 @@ class Findings:
 
 
 def analyse_file(file: Path, model: EmotionModel, live: bool) -> Findings:
-    filmed = video_seconds(file) is not None
+    filmed = video_seconds(file) is not None or (file.suffix.lower() in VIDEO_SUFFIXES and not has_sound(file))
     motion = summarise(read_motion(file)) if filmed else None
     music = read_music(file, live) if not filmed or has_sound(file) else None  # If it is neither, this says why.
     return Findings(file, motion, music, model.emotions(music) if music else {})

@@ -3,8 +3,8 @@ from typing import Annotated
 
 import typer
 
-from live.cli.output import JsonOption, print_json, print_table, say
-from models.refusal import Refusal
+from live.cli.catalogue import shown
+from live.cli.output import JsonOption, each_answer, print_json, print_table
 
 
 def analyse(
@@ -22,21 +22,14 @@ def analyse(
 
     if plot:
         check_plot(plot, files)
-    emotion_model, drawn, refused = read_emotion_model(model), [], False
-    for file in files:
-        try:
-            findings = analyse_file(file, emotion_model, live)
-        except Refusal as refusal:
-            say(str(refusal))
-            refused = True
-            continue
-        if as_json:
-            print_json(findings.record())
-        else:
-            print_table(str(file), ("what", "found"), findings.rows())
-        if plot:
-            drawn.append(findings)
-    if plot and drawn:
-        plot_findings(plot, drawn)
-    if refused:
-        raise typer.Exit(1)
+    emotion_model, drawn = read_emotion_model(model), []
+    try:
+        for file, findings in each_answer(files, lambda file: analyse_file(file, emotion_model, live)):
+            if as_json:
+                print_json(findings.record())
+            else:
+                print_table(shown(file), ("what", "found"), findings.rows())
+            drawn += [findings] if plot else []
+    finally:
+        if plot and drawn:
+            plot_findings(plot, drawn)

@@ -3,6 +3,7 @@ from typing import Annotated
 
 import typer
 
+from live.cli.catalogue import shown
 from live.cli.output import JsonOption, print_json, print_table, say
 
 
@@ -26,4 +27,5 @@ def match(
         for piece, score, why in results:
             print_json({"file": str(video), "music": piece, "score": score, "why": why})
     else:
-        print_table(str(video), ("music", "score", "why"), sorted(results, key=lambda result: -result[1]))
+        rows = [(shown(piece), score, why) for piece, score, why in sorted(results, key=lambda result: -result[1])]
+        print_table(shown(video), ("music", "score", "why"), rows)

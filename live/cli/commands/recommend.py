@@ -4,7 +4,7 @@ from typing import Annotated
 import typer
 
 from live.cli.catalogue import CatalogueArgument, TopOption, clock, shown
-from live.cli.output import JsonOption, print_json, print_table, say
+from live.cli.output import JsonOption, each_answer, print_json, print_table, say
 
 FIELDS = ("file", "start_s", "speed", "score", "why")
 
@@ -21,8 +21,7 @@ def recommend(
     library = stocked_library(catalogue)
     if library.missing:
         say(f"{library.missing} of the tracks in {catalogue} are left out, as their files are missing.")
-    for video in videos:
-        results, phrase = recommend(library, video, top)
+    for video, (results, phrase) in each_answer(videos, lambda video: recommend(library, video, top)):
         if as_json:
             found = [{name: getattr(result, name) for name in FIELDS} for result in results]
             place = phrase and {"file": phrase.file, "position_s": phrase.position_s}

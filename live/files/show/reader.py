@@ -19,6 +19,7 @@ Table = dict[str, Any]
 LARGEST_BYTES = 1_000_000
 MOST_CUES = 2000
 MOST_PROBLEMS = 100
+_HINTS = {"[“”]": "use straight quotes", r"\\": "write / for each \\ in a path", "": "check its quotes and brackets"}
 _STORY_KEYS = {"scene", "picture", "mood"}
 _DEFAULT_KEYS = set(Cue.__struct_fields__) - {"number"}
 
@@ -97,9 +98,7 @@ def _parse(text: str, path: Path) -> Table:
     except (ValueError, RecursionError) as error:
         place = re.fullmatch(r"(.*) \(at line (\d+), .*", str(error), re.DOTALL)
         cause, line = (place[1], int(place[2])) if place else (str(error), text.count("\n") + 1)
-        hint = (
-            "use straight quotes" if re.search("[“”]", text.split("\n")[line - 1]) else "check its quotes and brackets"
-        )
+        hint = next(hint for sign, hint in _HINTS.items() if re.search(sign, text.split("\n")[line - 1]))
         raise ShowRefusal(path, [Problem(line, f"this is not TOML ({cause.lower()}); {hint}.")]) from error
     if isinstance(version := top.get("version"), int) and version > VERSION:
         raise Refusal(f"{path} is a show of version {version}, newer than this Terpsi reads; update Terpsi.")
