@@ -40,7 +40,8 @@ def krumhansl_key(chroma: np.ndarray) -> Key:
 
 def beat_f(true_s: np.ndarray, found_s: np.ndarray) -> float:
     """Within 70 ms, after the first 5 s."""
-    return mir_eval.beat.f_measure(*map(mir_eval.beat.trim_beats, (true_s, found_s)))
+    true_s, found_s = map(mir_eval.beat.trim_beats, (true_s, found_s))
+    return mir_eval.beat.f_measure(true_s, found_s) if len(found_s) else 0.0
 
 
 def main() -> None:

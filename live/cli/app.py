@@ -29,4 +29,4 @@ def main(arguments: list[str] | None = None) -> None:
     except Refusal as refusal:
         sys.exit(str(refusal))
     except typer.TyperException as mistake:
-        sys.exit(f"{' '.join(mistake.format_message().split()).rstrip('.')}; see --help.")
+        sys.exit(f"{' '.join(mistake.format_message().split()).rstrip('.?')}; see --help.")

@@ -29,10 +29,11 @@ def capture(
         raise Refusal(f"{key} names no camera or microphone; give --camera or --mic a name from terpsi devices.")
     with closing(LiveShow(Billing(str(key.absolute())), Show(devices=devices), "")) as live:
         stop_on_signals(live)
-        live.desk.listen(Announcer(say).hear)
+        live.desk.listen((announcer := Announcer(say)).hear)
         live.hire("uplink")
         live.hire_cameras()
         if live.wait_until_ready():
+            announcer.begin()
             live.begin(None)
             live.perform(seconds)
     if missing := live.report.never_worked():

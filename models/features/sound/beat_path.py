@@ -7,13 +7,16 @@ Read as it grows, it foretells the next beat; read at the end, it gives every be
 import numpy as np
 
 from models.compiled import compiled
-from models.features.sound.tempo import PERIODS
+from models.features.sound.spectrum import HOP_RATE_HZ
+from models.features.sound.tempo import PERIODS, USUAL_BPM
 
 BEND_COST = 40.0  # in deviations of accent, times the logarithm of the ratio of two periods
 LEAP_COST = 8.0  # the most that any change costs, so that a new tempo is taken up at once
 AHEAD = 128  # hops; more than the longest period
 LATE_SHARE = 0.4  # a beat also gains this much of the hop before, as periods are whole hops
 
+# Twice the tempo passes twice the accents, so each counts for a little less, or hi-hats would be taken for beats.
+_WORTHS = (PERIODS * USUAL_BPM / (60 * HOP_RATE_HZ)) ** 0.3
 _BENDS = BEND_COST * np.diff(np.log(PERIODS))
 
 
@@ -64,4 +67,6 @@ def _extend(
         for period in range(count):
             if leap > best[period]:
                 best[period], link[period] = leap, leader
-            scores[(hop + PERIODS[period]) % AHEAD, period] = best[period] + gain - costs[period] * PERIODS[period]
+            scores[(hop + PERIODS[period]) % AHEAD, period] = (
+                best[period] + gain * _WORTHS[period] - costs[period] * PERIODS[period]
+            )
