@@ -13,6 +13,7 @@ from models.features.motion.pulse.tempo import strongest
 from models.features.motion.pulse.tracker import SHORTEST_S
 from models.features.rhythm import TEMPI_BPM, WINDOW_S
 
+_LEAST_CONFIDENCE = 0.02
 _ENCORES = 4  # more counts for the last window, as no later one sees the end of the clip
 
 
@@ -46,4 +47,4 @@ def summarise(frames: Iterable[MotionFrame]) -> MotionSummary:
     tempo_bpm, confidence = strongest(rhythm)
     if sum(math.isclose(each, tempo_bpm / 2, rel_tol=0.04) for each in tempi_bpm) > len(tempi_bpm) / 2:
         tempo_bpm /= 2
-    return MotionSummary(tempo_bpm if confidence else None, confidence, energy, accents_s, rhythm)
+    return MotionSummary(tempo_bpm if confidence > _LEAST_CONFIDENCE else None, confidence, energy, accents_s, rhythm)

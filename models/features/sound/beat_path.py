@@ -16,7 +16,7 @@ AHEAD = 128  # hops; more than the longest period
 LATE_SHARE = 0.4  # a beat also gains this much of the hop before, as periods are whole hops
 
 # Twice the tempo passes twice the accents, so each counts for a little less, or hi-hats would be taken for beats.
-_WORTHS = (PERIODS * USUAL_BPM / (60 * HOP_RATE_HZ)) ** 0.3
+_WORTHS = (PERIODS * USUAL_BPM / (60 * HOP_RATE_HZ)) ** 0.5
 _BENDS = BEND_COST * np.diff(np.log(PERIODS))
 
 

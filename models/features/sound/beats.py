@@ -49,6 +49,7 @@ def _confidence(regular: float, seconds: float) -> float:
 
 
 FIRST_CONFIDENCE = 0.25  # a pulse needs this much to begin, and any to go on
+LEAST_OVERLAP = 0.3
 RECENT_BEATS = 8  # the live tempo is theirs
 LONGEST_REST_S = 2.5  # with nothing struck for this long, the musician has stopped
 _FORGETTING = float(np.exp(-1 / (SURROUND_S * FRAMES_PER_SECOND)))
@@ -62,6 +63,7 @@ class BeatFollower:
         self._path = BeatPath(2 * LAGS)
         self._recent = np.zeros(LAGS + HOPS_PER_FRAME, np.float32)
         self._autocorrelation = np.zeros(LAGS, np.float32)
+        self._powers = np.zeros(LAGS // HOPS_PER_FRAME + 1, np.float32)  # at each frame, the latest first
         self._pulse: Pulse | None = None
         self._last_s = -np.inf
 
@@ -72,13 +74,19 @@ class BeatFollower:
         self._autocorrelation = self._autocorrelation * _FORGETTING + lag_products(
             self._recent, LAGS, len(self._recent)
         )
-        regularities = regularity(self._autocorrelation)
-        self._path.push(accent, tempo_costs(regularities))
-        confidence = _confidence(regularities.max(), min(self._path.hops / HOP_RATE_HZ, 2 * SURROUND_S))
+        self._path.push(accent, tempo_costs(regularity(self._autocorrelation / self._overlaps())))
+        confidence = _confidence(
+            regularity(self._autocorrelation).max(), min(self._path.hops / HOP_RATE_HZ, 2 * SURROUND_S)
+        )
         playing = self._recent[-round(LONGEST_REST_S * HOP_RATE_HZ) :].max() > STRUCK
         believed = confidence > (0 if self._pulse else FIRST_CONFIDENCE)
         self._pulse = self._read_pulse(confidence) if believed and playing else None
         return beats_s, self._pulse
+
+    def _overlaps(self) -> np.ndarray:
+        """The share of the music that each lag has met. At first long lags have met little, and would lose to short."""
+        self._powers = np.append(self._autocorrelation[0], self._powers[:-1])
+        return (self._powers / (self._powers[0] + 1)).clip(LEAST_OVERLAP, 1).repeat(HOPS_PER_FRAME)[:LAGS]
 
     def _read_pulse(self, confidence: float) -> Pulse | None:
         beats_s = self._start_s + self._path.beats()[-RECENT_BEATS - 1 :] / HOP_RATE_HZ - LATENESS_S
