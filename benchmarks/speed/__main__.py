@@ -47,7 +47,7 @@ def plot(races: list[Race], path: Path) -> None:
     axes.set(xscale="log", xlim=(0.9, 1.6 * max(ratios)), xlabel="Times as fast as the peer, on one core")
     axes.tick_params("y", labelsize=8)
     axes.invert_yaxis()
-    axes.legend(frameon=False)
+    axes.legend(frameon=False, loc="lower right")
     figure.savefig(path, dpi=100)
 
 

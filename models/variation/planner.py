@@ -7,11 +7,9 @@ texture at the next bar, and if it is far from the old one, mode, octave, lead a
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from random import Random
 from typing import Any
-
-from msgspec.structs import astuple
 
 from models.variation.band import Band
 from models.variation.features import Features
@@ -23,6 +21,7 @@ from models.variation.score import Goal
 from models.variation.search.fitness import Fitness
 from models.variation.search.genome import BARS, GENES, genes_of
 from models.variation.search.question import Question, lay_out
+from models.variation.section import Section, mood_gap
 from models.variation.theme import Measure
 from models.vocabulary import Mood
 
@@ -31,23 +30,10 @@ FIGURES = ("backing1", "backing2", "bass", "drums", "obbligato")
 MANNER = {"tempo_bpm", "level_db", "staccato", "thickness", "depth", "wash", *FIGURES}
 CAST = {"lead", "second"}
 
-FIGURE_BARS, CAST_BARS, SECTION_BARS, SECTION_S = 8, 16, 32, 60.0
-NUDGE, SHIFT, WIDE_SHIFT = 0.1, 0.2, 0.35  # changes of mood
+FIGURE_BARS, CAST_BARS = 8, 16
+NUDGE = 0.1  # a change of mood
 DISTANCE_NUDGE, TEMPO_NUDGE = 0.08, 0.12  # smaller changes are not worth a search
 DEVICE_ROUND = 3  # passes before a phrase may be varied by the same device again
-STYLE_WHIM, STYLE_HABIT = 0.16, 0.12  # against the distance between moods
-JOURNEY_DISTANCE, JOURNEY_SECTIONS = 0.25, 3  # from this distance, every third section lies a fourth away
-
-
-@dataclass(frozen=True)
-class Section:
-    """A stretch in one style and key."""
-
-    style: str
-    mood: Mood  # that it was chosen for
-    start: int  # bar
-    number: int = 0
-    transposition: int = 0
 
 
 @dataclass(frozen=True)
@@ -75,7 +61,7 @@ class Planner:
         return (
             decision.hurried
             or self._manner_outdated(decision, goal, network)
-            or _outgrown(decision.section, goal.mood, place)
+            or decision.section.is_outgrown(goal.mood, place)
             or abs(goal.distance - old.distance) > DISTANCE_NUDGE
             or (goal.distance == 0) != (old.distance == 0)
             or goal.key != old.key
@@ -89,7 +75,10 @@ class Planner:
         """`plain` leaves the tune alone, which makes the search quick."""
         # Wherever a passage opens, it has the same whims, so after a restart the same band plays on.
         random = Random(f"{self._seed} {place.number} {place.bar}" if last else str(self._seed))
-        section = self._section(last, place, goal, random)
+        if last:
+            section = last.section.at(self._form, self._band, place, goal, last.plan.octave, random)
+        else:
+            section = Section.first(self._band, place, goal, random)
         free = self._free(last, section, place, goal, network, random)
         held = {name: value for name, value in genes_of(last.plan).items() if name not in free} if last else {}
         echo = {"device": PLAIN, **dict.fromkeys(BARS, 0)} if plain else self._echo(place, goal)
@@ -123,32 +112,8 @@ class Planner:
         return section.transposition if goal.distance else 0
 
     def _manner_outdated(self, last: Decision, goal: Goal, network: ImpressionNetwork) -> bool:
-        moved = _gap(goal.mood, last.mood) > NUDGE
+        moved = mood_gap(goal.mood, last.mood) > NUDGE
         return moved or network is not last.network or goal.tempo_range_bpm != last.goal.tempo_range_bpm
-
-    def _section(self, last: Decision | None, place: Place, goal: Goal, random: Random) -> Section:
-        if not last:
-            return Section(self._style(goal.mood, {}, random), goal.mood, place.start)
-        section = last.section
-        if _outgrown(section, goal.mood, place):
-            style = self._style(goal.mood, {section.style: -STYLE_HABIT}, random)
-            return replace(section, style=style, mood=goal.mood, start=place.start)
-        bars = place.start - section.start
-        if place.bar or place.start % self._form.bar_count or bars < max(SECTION_BARS, SECTION_S / self._form.bar_s):
-            return section
-        number = section.number + 1
-        away = number % JOURNEY_SECTIONS == JOURNEY_SECTIONS - 1 and goal.distance >= JOURNEY_DISTANCE
-        transposition = away * (5 if self._form.mean_pitch + 12 * last.plan.octave < 71 else -5)
-        return Section(
-            self._style(goal.mood, {section.style: STYLE_HABIT}, random), goal.mood, place.start, number, transposition
-        )
-
-    def _style(self, mood: Mood, handicaps: dict[str, float], random: Random) -> str:
-        def cost(name: str) -> float:
-            home = self._band.styles[name].mood or mood
-            return math.dist(astuple(home), astuple(mood)) + STYLE_WHIM * random.random() + handicaps.get(name, 0)
-
-        return min(sorted(self._band.styles), key=cost)
 
     def _free(
         self,
@@ -159,7 +124,7 @@ class Planner:
         network: ImpressionNetwork,
         random: Random,
     ) -> set[str]:
-        if not last or _outgrown(last.section, goal.mood, place):
+        if not last or last.section.is_outgrown(goal.mood, place):
             return set(GENES)
         free = MELODY | (MANNER if self._manner_outdated(last, goal, network) else set())
         if goal.key != last.goal.key or (goal.distance > 0) != (last.goal.distance > 0):
@@ -189,14 +154,3 @@ class Planner:
             "device": decision.plan.device,
             **{name: amount for name, amount, old, new in pairs if old == new},
         }
-
-
-def _outgrown(section: Section, mood: Mood, place: Place) -> bool:
-    """A young section outlasts a wider swing, so that a restless dancer does not change the band every phrase."""
-    return place.bar == 0 and _gap(mood, section.mood) > (
-        SHIFT if place.start - section.start >= CAST_BARS else WIDE_SHIFT
-    )
-
-
-def _gap(one: Mood, other: Mood) -> float:
-    return max(abs(a - b) for a, b in zip(astuple(one), astuple(other), strict=True))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 from msgspec.structs import replace
 
 from live.files.gestures import Gesture
@@ -17,11 +17,12 @@ from live.messages import Clock, Composed, Direction, Message, Motion, Notice, P
 from live.nodes.node import Failed, Finished, Job, Node, Outputs
 from live.nodes.player.dancer import Dancer
 from live.nodes.player.deck import Deck, Stereo
-from live.nodes.player.keyboard import NOTE_OFF, NOTE_ON, REMEMBERED_KEYS, Keyboard
+from live.nodes.player.keyboard import NOTE_ON, Keyboard
 from live.nodes.player.leader import Leader
 from live.nodes.player.mixer import Mixer, Voice
 from live.nodes.player.playback import Playback
 from live.nodes.player.reports import beats, position, wanted
+from live.nodes.player.resumption import Resumption
 from live.nodes.player.sequencer import Mark
 from live.nodes.player.tempo import Tempo
 from live.nodes.player.timing import BLOCK_SAMPLES, RATE_HZ, Ramp, to_gain, to_samples
@@ -37,17 +38,6 @@ class Block(NamedTuple):
     outputs: list[Message | Job]
 
 
-class _Place(Struct):
-    """Where a restarted player takes up."""
-
-    passage: int | None = None
-    ended: bool = False
-    bar: int = 0
-    played_samples: int = 0
-    tempo: tuple[float, bool] | None = None
-    held: list[tuple[int, int]] = []
-
-
 class Player(Node):
     subscribes = (Direction, Composed, Motion, Sound, Clock)
 
@@ -59,7 +49,7 @@ class Player(Node):
         self._dancer, self._leader = Dancer(gestures), Leader()
         self._direction = Direction()
         self._fade = Ramp(1.0)  # of a stop, which takes the reverb's tail with it
-        self._restored = _Place()
+        self._restored = Resumption()
         self._blocks = 0
         self._report_due = False
         self._lately: deque[Stereo] = deque(maxlen=REPORT_BLOCKS // 2)
@@ -126,24 +116,11 @@ class Player(Node):
         return (self.play(0.0) for _ in range(to_samples(ENDING_S) // BLOCK_SAMPLES))
 
     def snapshot(self) -> bytes:
-        playback, place = self._playback, self._restored
-        if passage := playback.passage:
-            lead, place = playback.lead, _Place(passage.id)
-            place.ended = lead is None or lead.ended
-            if isinstance(lead, Deck):
-                place.played_samples = lead.played_samples
-            elif lead:
-                place.bar, place.tempo = lead.sequencer.index, (lead.tempo.steady_bpm, lead.tempo.led)
-        # A kill can fall between a snapshot and the port, so any key in recent use may really be down.
-        place.held = list(self._keyboard.lately | self._keyboard.held)
-        return msgpack.encode(place)
+        return msgpack.encode(self._restored.moved_to(self._playback, self._keyboard))
 
     def restore(self, snapshot: bytes) -> None:
-        self._restored = msgpack.decode(snapshot, type=_Place)
-        for channel, pitch in self._restored.held:
-            self._keyboard.send(NOTE_OFF | channel, pitch, 0)
-        self._keyboard.lately = dict.fromkeys(self._restored.held[-REMEMBERED_KEYS:])  # This one may be killed too.
-        self._keyboard.panic(dead=False)
+        self._restored = msgpack.decode(snapshot, type=Resumption)
+        self._restored.release(self._keyboard)
 
     def _take(self, direction: Direction) -> None:
         playback, passage = self._playback, direction.passage
@@ -174,14 +151,14 @@ class Player(Node):
     def _wanted(self) -> Iterator[Wanted]:
         return wanted(self._playback, [(each.id, self._place_in(each).bar) for each in self._coming() if each.notes])
 
-    def _place_in(self, passage: Passage) -> _Place:
-        return self._restored if passage.id == self._restored.passage else _Place()
+    def _place_in(self, passage: Passage) -> Resumption:
+        return self._restored if passage.id == self._restored.passage else Resumption()
 
     def _land(self, passage: Passage) -> None:
         place = self._place_in(passage)
         self._playback.land(passage, place.bar, Tempo(*place.tempo) if place.tempo else None)
         self._playback.pause(self._direction.paused)
-        self._restored, self._report_due = _Place(), True
+        self._restored, self._report_due = Resumption(), True
         self._answer()
 
     def _finish_stopping(self) -> None:

@@ -8,8 +8,6 @@ from models.variation.theme import Measure, Scale
 
 Item = TypeVar("Item")
 
-AMOUNTS = (1, 2, 3)  # how thoroughly a device is used in a bar; 0 leaves the bar alone
-
 
 class Draft(NamedTuple):
     measure: Measure
@@ -42,11 +40,9 @@ class Draft(NamedTuple):
             if tone.tick in self.free and room - tone.length <= self.unit(tone.tick)
         ]
 
-    def with_tones(self, tones: list[Tone]) -> "Draft":
-        return self._replace(measure=self.measure._replace(tones=tuple(one_at_a_time(tones))))
-
 
 def some(ranked: list[Item], amount: int) -> list[Item]:
+    """An amount, from 1 to 3, is how thoroughly a device is used in a bar."""
     return ranked[: 2 ** (amount - 1)]
 
 

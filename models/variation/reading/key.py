@@ -54,7 +54,3 @@ def find_key(tune: list[Tone], others: list[Tone], sharps: int | None) -> Key:
 def find_scale(key: Key, tones: list[Tone]) -> Scale:
     heard = np.roll(_durations(tones), -key.tonic)
     return frozenset((key.tonic + max(forms, key=lambda form: heard[form])) % 12 for forms in _DEGREES[key.mode])
-
-
-def plain_scale(key: Key) -> Scale:
-    return find_scale(key, [])
