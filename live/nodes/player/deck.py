@@ -20,6 +20,12 @@ BEATS_TO_LAND = {"beat": 1, "bar": 4, "phrase": 8}
 LONGEST_WAIT_S = 10.0  # past this the track has no beat to wait for
 
 
+def ramped(sound: Stereo, gain_from: float, gain_to: float) -> Stereo:
+    if gain_from == gain_to:
+        return sound if gain_to == 1 else sound * np.float32(gain_to)
+    return sound * np.linspace(gain_from, gain_to, len(sound), dtype=np.float32)[:, None]
+
+
 class Deck:
     def __init__(self, name: str, excerpt: Excerpt, played_samples: int = 0) -> None:
         self.name, self.excerpt = name, excerpt
@@ -90,22 +96,18 @@ class Deck:
         start = self._loudness()
         self.fade.advance(len(sound))
         self.level.advance(len(sound))
-        end = self._loudness()
-        gains = (
-            np.full((len(sound), 1), start, np.float32)
-            if start == end
-            else np.linspace(start, end, len(sound), dtype=np.float32)[:, None]
-        )
+        own = np.zeros_like(sound)
         done = min(max(-self.played_samples, 0), len(sound))
         while done < len(sound) and self._chunks:
             chunk = self._chunks.popleft()
             piece = chunk[: len(sound) - done]
-            sound[done : done + len(piece)] += piece * gains[done : done + len(piece)]
+            own[done : done + len(piece)] = piece
             if len(piece) < len(chunk):
                 self._chunks.appendleft(chunk[len(piece) :])
             done += len(piece)
             self._buffered_samples -= len(piece)
         self.played_samples += done
+        sound += ramped(own, start, self._loudness())
 
     def _loudness(self) -> float:
         # The root keeps the power level through a cross-fade.

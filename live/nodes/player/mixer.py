@@ -4,7 +4,7 @@ from typing import Protocol
 
 import numpy as np
 
-from live.nodes.player.deck import Stereo
+from live.nodes.player.deck import Stereo, ramped
 from live.nodes.player.timing import RATE_HZ
 from models.synth.limiter import Limiter
 
@@ -28,8 +28,8 @@ class Mixer:
         for offset, message in midi:
             if message[0] < 0xF0:
                 self._voice.send(message, min(offset, len(tracks) - 1))
-        notes = _ramped(self._voice.render(len(tracks)), self._last_boost, self.boost)
-        sound, self._last_boost = _ramped(tracks + notes, fade_from, fade_to), self.boost
+        notes = ramped(self._voice.render(len(tracks)), self._last_boost, self.boost)
+        sound, self._last_boost = ramped(tracks + notes, fade_from, fade_to), self.boost
         sound = self._limiter.process(sound) * np.float32(self.ceiling)
         self._peak = max(self._peak, float(sound.max()))
         return sound
@@ -43,9 +43,3 @@ class Mixer:
         """The peak since the last call."""
         peak, self._peak = self._peak, 0.0
         return 20 * float(np.log10(max(peak, 1e-6)))
-
-
-def _ramped(sound: Stereo, gain_from: float, gain_to: float) -> Stereo:
-    if gain_from == gain_to == 1:
-        return sound
-    return sound * np.linspace(gain_from, gain_to, len(sound), dtype=np.float32)[:, None]
