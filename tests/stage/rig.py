@@ -2,17 +2,19 @@
 
 import json
 import os
-import secrets
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 from contextlib import ExitStack, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import count
 from pathlib import Path
 
 import psutil
+from filelock import FileLock, Timeout
 
 TERPSI = str(Path(sys.executable).with_name("terpsi"))
 PATIENCE_S = 120
@@ -75,11 +77,21 @@ class Ear(Closing):
         self.process.wait()
 
 
+def _claim_server_name():
+    """JACK has room for eight names, and frees a killed server's only when it is used again, so names are reused."""
+    for name in map("terpsi-test-{}".format, count()):
+        claim = FileLock(Path(tempfile.gettempdir(), f"{name}.lock"), blocking=False)
+        with suppress(Timeout):
+            claim.acquire()
+            break
+    return claim, name
+
+
 class Jack(Closing):
     SPEAKERS = "speakers"  # the name under which the sound ear is a device
 
     def __init__(self, rate_hz=48000):
-        name = f"terpsi-{secrets.token_hex(4)}"
+        self._claim, name = _claim_server_name()
         self.environment = {"JACK_DEFAULT_SERVER": name, "JACK_NO_AUDIO_RESERVATION": "1", "JACK_NO_START_SERVER": "1"}
         self._command = ["jackd", "-n", name, "-R", "-d", "dummy", "-r", str(rate_hz), "-p", "256"]
         self._ears = []
@@ -107,6 +119,7 @@ class Jack(Closing):
             self.process.wait(10)
         self.process.kill()
         self.process.wait()
+        self._claim.release()
 
 
 class MjpegCamera(Closing):

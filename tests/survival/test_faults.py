@@ -89,7 +89,7 @@ def test_devices_that_come_late_are_waited_for(tmp_path, jack, start_show):
 def test_a_full_disk_ends_the_recording_and_not_the_show(start_show):
     """A limit on the size of files fails a write as a full disk does: part of it is taken, and then no more."""
     show = start_show("show.toml", *ANY_PORTS)
-    wait_for(show.cues)
+    wait_for(lambda: any(isinstance(each.message, Composed) for each in read_journal(show.take, Applied)))
     limit = (show.take / "journal").stat().st_size + 3001
     psutil.Process(show.process.pid).rlimit(psutil.RLIMIT_FSIZE, (limit, psutil.RLIM_INFINITY))
     wait_for(lambda: send(show, "/terpsi/energy", 0.5) or "The recording has stopped" in show.said)
